@@ -1,31 +1,42 @@
-"""Measure the desk on generated data, at a usual size and at ten times that: python -m benchmarks [SCALE ...]"""
+"""Measure the desk on generated data, at a usual size and at ten times that: python -m benchmarks [SCALE ...]
+
+It prints the tables of docs/benchmarks.md. With BENCHMARK_FOLDER set to a new folder, the desks are left there, and
+`python -m benchmarks.pages FOLDER/1 FOLDER/10` times their pages again.
+"""
 
 import json
 import os
 import platform
 import subprocess
 import sys
+import time
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("generate", "pipeline", "archive", "pages", "serving", "cost")
+from benchmarks.measuring import environment_of, print_table
+from benchmarks.pages import print_pages
+
+PARTS = ("generate", "pipeline", "archive", "serving")
 
 
-def measure(scale: int) -> dict[str, str]:
+def measure(folder: Path, parts: tuple[str, ...]) -> dict[str, str]:
     """Each part has a process of its own, so that its peak memory is its own."""
     figures = {}
-    with TemporaryDirectory(prefix="desk-benchmark-") as folder:
-        environment = os.environ | dict.fromkeys(("DATABASE_URL", "REDIS_URL", "DESK_NOW"), "")
-        environment |= {"DESK_HOME": f"{folder}/home", "DESK_TAPE": f"{folder}/tape", "DESK_MODEL": "builtin"}
-        for part in PARTS:
-            print(f"{scale}×: {part}", file=sys.stderr)
-            command = [sys.executable, "-m", f"benchmarks.{part}", str(scale)]
-            figures |= json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+    folder.mkdir(parents=True, exist_ok=True)
+    for part in parts:
+        command, started = [sys.executable, "-m", f"benchmarks.{part}"], time.monotonic()
+        figures |= json.loads(subprocess.check_output(command, env=environment_of(folder)))
+        print(f"{folder.name}×: {part} took {time.monotonic() - started:.0f} s", file=sys.stderr)
     return figures
 
 
-scales = [int(each) for each in sys.argv[1:]] or [1, 10]
-results = [measure(scale) for scale in scales]
-print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, SQLite\n")
-print(f"| Measure | {' | '.join(f'{scale}×' for scale in scales)} |\n|---|{'---|' * len(scales)}")
-for name in results[0]:
-    print(f"| {name} | {' | '.join(result.get(name, '') for result in results)} |")
+with TemporaryDirectory(prefix="desk-benchmark-") as scratch:
+    began, root = time.monotonic(), Path(os.environ.get("BENCHMARK_FOLDER") or scratch).resolve()
+    folders = [root / str(int(scale)) for scale in sys.argv[1:] or (1, 10)]
+    results = [measure(folder, PARTS) for folder in folders]
+    print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}, SQLite.\n")
+    print_pages(folders)
+    results[0] |= measure(folders[0], ("cost",))
+    rows = [[name, *(result.get(name, "") for result in results)] for name in results[0]]
+    print_table(["Measure", *(f"{folder.name}×" for folder in folders)], rows)
+    print(f"The whole run took {(time.monotonic() - began) / 60:.1f} minutes.")

@@ -1,24 +1,27 @@
-"""Fill four more pages: copies of a real conversation, study and digest, and generated ratings."""
+"""Fill the other pages: copies of a real conversation, study and digest; generated ratings, theses and documents."""
 
 from datetime import timedelta
 from random import Random
 
-from benchmarks.measuring import BOOK, FIRST_DAY, SCALE, TODAY, hand_over
+from benchmarks.measuring import BOOK, FIRST_DAY, SCALE, TODAY, hand_over, sentence, timed
 from desk.startup import start
 
 start()
 
 from django.db import transaction  # noqa: E402
 
-from desk.actions import analysts, consult, deep, digests  # noqa: E402
+from desk.actions import analysts, consult, deep, digests, theses  # noqa: E402
 from research.books.edit import find_book  # noqa: E402
 from research.core.calendar import calendar_for  # noqa: E402
+from research.documents.library import add_file  # noqa: E402
+from research.market.clock import market_now  # noqa: E402
 from research.notes.models import Note  # noqa: E402
 from researchers.consult.models import Conversation  # noqa: E402
 from researchers.deep.models import Study  # noqa: E402
 from researchers.digest.plan import DigestRequest  # noqa: E402
 
 CONVERSATIONS, STUDIES, DIGESTS, RATINGS = 500 * SCALE, 50 * SCALE, 200 * SCALE, 10_000 * SCALE
+THESES, DOCUMENTS = 10 * SCALE, 20 * SCALE
 random, instruments = Random(1), find_book(BOOK).instruments()
 
 
@@ -30,7 +33,7 @@ def copy_of(row, **changes):
 
 
 def add_conversations() -> None:
-    consult.ask(consult.Question(question=f"Any news about {instruments[0].symbol}?"))
+    consult.ask(consult.QuestionIn(question=f"Any news about {instruments[0].symbol}?"))
     first = Conversation.objects.get()
     exchange = first.exchanges.get()
     with transaction.atomic():
@@ -69,9 +72,24 @@ def add_ratings() -> None:
     analysts.import_ratings("\n".join(["date,symbol,analyst,firm,rating", *rows.values()]).encode(), "ratings.csv")
 
 
+def add_theses() -> None:
+    tests = ["close under 10", "more than 25% of the book", "news: product recall"]
+    for each in instruments[:THESES]:
+        theses.set_thesis(theses.NewThesis(book=BOOK, symbol=each.symbol, why=sentence(20), breaks_if=tests))
+
+
+def add_documents() -> None:
+    for number in range(DOCUMENTS):
+        text = "\n\n".join(f"{sentence(60)}." for _ in range(100))
+        add_file(instruments[number], text.encode(), f"Report {number}", None, market_now())
+
+
 add_conversations()
 add_studies()
 add_notes()
 add_ratings()
+setting = timed(add_theses, parts=THESES)
+add_documents()
 counts = (Conversation.objects.count(), Study.objects.count(), Note.objects.files().count(), RATINGS)
-hand_over({"Conversations, studies, notes, ratings": "; ".join(f"{count:,}" for count in counts)})
+figures = {"Conversations, studies, notes, ratings": "; ".join(f"{count:,}" for count in counts)}
+hand_over(figures | {"Theses, documents": f"{THESES:,}; {DOCUMENTS:,}", "Setting a thesis of three tests": setting})

@@ -1,51 +1,15 @@
 """A tape, and a desk with two years of use behind it. The old feed, briefs and Calls are written straight in."""
 
-import csv
-import math
 import os
 from datetime import timedelta
-from itertools import islice, product
 from pathlib import Path
-from random import Random
 
-from benchmarks.measuring import BOOK, BRIEFS, FIRST_DAY, ITEMS, LAST_DAY, NAMES, TODAY, hand_over
+from benchmarks.measuring import BOOK, BRIEFS, ITEMS, NAMES, hand_over, random, sentence
+from benchmarks.tape import NOW, invented_companies, write_tape
 from desk.startup import start
 from research.core.calendar import calendar_for
-from research.core.clock import morning_of
 
-random = Random(1)
-SYLLABLES = ["ba", "ce", "di", "fo", "gu", "ha", "ki", "lo", "mu", "ne", "pa", "ri", "so", "tu", "ve", "zo"]
-WORDS = ["".join(parts) for parts in product(SYLLABLES, repeat=3)]
-COMPANIES = {f"{word[0]}{word[2]}{word[4]}X".upper(): f"{word.title()}tron" for word in random.sample(WORDS, NAMES)}
-NOW = morning_of(TODAY)
-
-
-def sentence(length: int) -> str:
-    """A few words are common and most are rare, as in real text."""
-    return " ".join(WORDS[int(len(WORDS) * random.random() ** 3)] for _ in range(length))
-
-
-def write_tape(folder: Path) -> None:
-    days, bars, stories = calendar_for().between(FIRST_DAY, LAST_DAY), [], []
-    for symbol in [*COMPANIES, "SPY", "QQQ", "VIX"]:
-        price = random.uniform(15, 400)
-        for day in days:
-            price *= math.exp(random.gauss(0, 0.015))
-            bars.append((symbol, day, f"{price:.2f}", random.randint(10**6, 2 * 10**6)))
-    for day, (symbol, name) in product(calendar_for().between(TODAY - timedelta(days=10), LAST_DAY), COMPANIES.items()):
-        for _ in range(4):
-            at = morning_of(day) + timedelta(minutes=random.randint(-400, 600))
-            stories.append(
-                (at.isoformat(), symbol, f"{name} {sentence(8)}", sentence(22), f"https://news.example/{len(stories)}")
-            )
-    folder.mkdir()
-    for name, header, rows in (
-        ("bars", "symbol,date,close,volume", bars),
-        ("companies", "symbol,name", COMPANIES.items()),
-        ("headlines", "published_at,symbols,title,summary,url", stories),
-    ):
-        with (folder / f"{name}.csv").open("w", newline="") as file:
-            csv.writer(file).writerows([header.split(","), *rows])
+COMPANIES = invented_companies(NAMES)
 
 
 def fill_desk() -> None:
@@ -53,27 +17,53 @@ def fill_desk() -> None:
 
     from desk.actions.books import NewBook, create_book
     from research.books.edit import find_book
-    from research.feed.models import Item, Mention
 
     positions = [{"symbol": symbol, "quantity": 100, "cost_per_share": 90} for symbol in COMPANIES]
     create_book(NewBook(name=BOOK, holdings={"positions": positions}))
     book = find_book(BOOK)
-    instruments, numbers = book.instruments(), iter(range(ITEMS))
-    while batch := list(islice(numbers, 10_000)):
-        about = [random.choice(instruments) for _ in batch]
-        items = [
-            Item(key=f"old:{n}", kind="headline", at=NOW - timedelta(days=690 - 679 * n / ITEMS), source="tape",
-                 title=f"{each.name} {sentence(8)}", summary=sentence(22), url=f"https://old.example/{n}")
-            for n, each in zip(batch, about, strict=True)
-        ]  # fmt: skip
-        with transaction.atomic():
-            Item.objects.bulk_create(items)
-            Mention.objects.bulk_create(
-                Mention(item=i, instrument=each, at=i.at) for i, each in zip(items, about, strict=True)
-            )
+    instruments = book.instruments()
+    add_old_feed(instruments)
     with transaction.atomic():
         for number in range(BRIEFS):
             add_old_brief(book, instruments, NOW - timedelta(days=600 - 585 * number / BRIEFS), number)
+
+
+def add_old_feed(instruments) -> None:
+    """Each story has three headlines. In SQL, as a million model instances take minutes to make."""
+    from django.db import connection, transaction
+
+    from research.feed.titles import COMPANY
+
+    titles, summaries = ([sentence(length) for _ in range(ITEMS // 20)] for length in (8, 22))
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size = -200000")
+        first = cursor.execute("SELECT COALESCE(MAX(id), 0) + 1 FROM feed_item").fetchone()[0]
+        for done in range(0, ITEMS, 10_000):
+            items, mentions, places = [], [], []
+            for number in range(done, done + 10_000):
+                if number % 3 == 0:
+                    about, title, story = random.choice(instruments), random.choice(titles), first + number
+                pk, at = first + number, f"{NOW - timedelta(days=690 - 679 * number / ITEMS):%Y-%m-%d %H:%M:%S}"
+                text = f"{about.name} {title}", random.choice(summaries)
+                items.append((pk, f"old:{number}", at, *text, f"https://old.example/{number}", f"Paper {number % 3}"))
+                mentions.append((pk, about.pk, at))
+                places.append((pk, story, f"{COMPANY}{about.symbol} {title}"))
+            # In one statement, because the index of words is written out after each.
+            cursor.execute("CREATE TEMP TABLE batch (id, key, at, title, summary, url, publisher)")
+            cursor.executemany("INSERT INTO batch VALUES (%s, %s, %s, %s, %s, %s, %s)", items)
+            cursor.execute(
+                "INSERT INTO feed_item (id, key, at, title, summary, url, publisher, kind, dated, source, importance, "
+                "suspicious) SELECT *, 'headline', 1, 'tape', 1, 0 FROM batch"
+            )
+            cursor.execute("DROP TABLE batch")
+            cursor.executemany(
+                "INSERT INTO feed_mention (item_id, instrument_id, at, relevance) VALUES (%s, %s, %s, 1)", mentions
+            )
+            cursor.executemany(
+                "INSERT INTO feed_storyitem (item_id, story, terms, site, origin, genre, kind, direction, is_denial) "
+                "VALUES (%s, %s, %s, '', '', 'news', 'other', 0, 0)",
+                places,
+            )
 
 
 def add_old_brief(book, instruments, at, number) -> None:
@@ -94,7 +84,7 @@ def add_old_brief(book, instruments, at, number) -> None:
     )  # fmt: skip
 
 
-write_tape(Path(os.environ["DESK_TAPE"]))
+write_tape(Path(os.environ["DESK_TAPE"]), COMPANIES, headlines_a_day=4)
 os.environ["DESK_NOW"] = NOW.isoformat()
 start()
 fill_desk()

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from benchmarks.measuring import BOOK, TODAY, hand_over, peak_memory, seconds
+from benchmarks.measuring import BOOK, TODAY, hand_over, peak_memory, timed
 from desk.startup import start
 
 start()
@@ -18,12 +18,12 @@ from researchers.briefing.dossier import gather  # noqa: E402
 
 book, now, tape = find_book(BOOK), market_now(), current_tape()
 stories = tape.wire(now - timedelta(days=10), now)
-figures = {"Ingest": f"{seconds(lambda: store_headlines(stories, 'tape', now)):.2f} s for {len(stories):,} headlines"}
+figures = {"Ingest": f"{timed(lambda: store_headlines(stories, 'tape', now))} for {len(stories):,} headlines"}
 write_brief(BriefRequest(book=BOOK))
-figures["Dossier"] = f"{seconds(lambda: gather(book, 'morning', '', 'builtin', now - timedelta(days=3), now)):.2f} s"
-figures["Built-in brief, data stored"] = f"{seconds(lambda: write_brief(BriefRequest(book=BOOK))):.2f} s"
+figures["Dossier"] = timed(lambda: gather(book, "morning", "", "builtin", now - timedelta(days=3), now))
+figures["Built-in brief, data stored"] = timed(lambda: write_brief(BriefRequest(book=BOOK)))
 reopened = Call.objects.update(status="open", settled_at=None)
-figures["Scoring"] = f"{seconds(lambda: settle_calls(now)):.2f} s for {reopened:,} Calls"
+figures["Scoring"] = f"{timed(lambda: settle_calls(now))} for {reopened:,} Calls"
 week = Replay(book=BOOK, first=TODAY + timedelta(days=1), last=TODAY + timedelta(days=7))
-figures["Replay, per session"] = f"{seconds(lambda: run_replay(week)) / 5:.2f} s"
+figures["Replay, per session"] = timed(lambda: run_replay(week), parts=5)
 hand_over(figures | {"Peak memory of all those": peak_memory()})

@@ -8,10 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
-from benchmarks.measuring import BOOK, hand_over, seconds
+from benchmarks.measuring import BOOK, hand_over, timed
 from desk.startup import start
 
 start()
+
+from django.conf import settings  # noqa: E402
 
 from benchmarks.server import DESK, LONGEST_WAIT, NewReader, running_desk  # noqa: E402
 from desk.actions.briefs import BriefRequest, request_brief  # noqa: E402
@@ -55,9 +57,8 @@ def under_load(new_reader: NewReader) -> str:
     return f"{errors} errors in {len(statuses)} pages; brief {run.get().status}, refresh {step.get().status}"
 
 
-starts = [seconds(lambda: subprocess.run([*DESK, "--help"], capture_output=True, check=True)) for _ in range(3)]
-figures = {"`desk --help`": f"{min(starts):.2f} s"}
-with running_desk() as (pid, new_reader):
+figures = {"`desk --help`": timed(lambda: subprocess.run([*DESK, "--help"], capture_output=True, check=True))}
+with running_desk(settings.DESK_HOME.parent) as (pid, new_reader):
     time.sleep(15)
     if sys.platform == "linux":
         figures["Idle desk with its workers"] = f"{memory_of(pid) / 1024:.0f} MB"

@@ -48,7 +48,7 @@ MODEL_ENVIRONMENT = {
 }
 
 INSTALLED_APPS = [
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # The routes load the admin's pages, which no command needs.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -61,10 +61,12 @@ INSTALLED_APPS = [
     "django_q",
     "research.market",
     "research.companies",
+    "research.documents",
     "research.books",
     "research.feed",
     "research.sync",
     "research.calls",
+    "research.theses",
     "research.briefs",
     "research.decisions",
     "research.analysts",
@@ -86,11 +88,13 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "desk.web.stale_tabs.SignInFirstMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "desk.web.stale_tabs.FreshPagesMiddleware",
     "desk.web.errors.DeskErrorMiddleware",
+    "desk.web.owners_zone.OwnersZoneMiddleware",
+    "desk.web.open_book.OpenBookMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "desk.urls"
@@ -121,19 +125,23 @@ _SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
+        "cached_statements": 1000,  # A brief uses more than the usual 128 in turn, so none would be used twice.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
     },
 }
 DATABASES: dict[str, Any] = {"default": env.db() if env.str("DATABASE_URL", "") else _SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DAILY_BACKUPS = max(0, env.int("DESK_DAILY_BACKUPS", 7))
 TIME_ZONE = "America/Chicago"
 USE_I18N = False
 
+WORKERS = max(1, env.int("DESK_WORKERS", 3))
+WORKER_TASK = "desk.worker.tasks.take"
 # One attempt and a long lease: our own rows decide what runs, and a redelivered task finds its row claimed.
 Q_CLUSTER: dict[str, Any] = {
     "name": "desk",
     "label": "Queue",
-    "workers": env.int("DESK_WORKERS", 3),
+    "workers": WORKERS + 2,  # Kept back for scheduled briefs and deliveries.
     "timeout": 2 * 3600,
     "retry": 6 * 3600,
     "max_attempts": 1,
@@ -145,6 +153,7 @@ Q_CLUSTER: dict[str, Any] = {
     **({"redis": env.str("REDIS_URL")} if env.str("REDIS_URL", "") else {"orm": "default"}),
 }
 
+CSRF_FAILURE_VIEW = "desk.web.stale_tabs.form_expired"
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "desk"
 LOGOUT_REDIRECT_URL = "sign_in"
@@ -175,7 +184,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"storage": {"()": "research.core.storage.StorageFaultsAsSentences"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["storage"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}, "axes": {"level": "WARNING"}},
 }

@@ -1,34 +1,52 @@
 from django.contrib import admin
 from django.urls import include, path
 
-PAGES = (
-    "accounts",
-    "home",
-    "progress",
-    "health",
-    "tokens",
-    "setup",
-    "feed",
-    "calls",
-    "symbols",
-    "search",
-    "books",
-    "briefs",
-    "sources",
-    "researcher",
-    "settings",
-    "schedule",
-    "delivery",
-    "handoff",
-    "consult",
-    "analysts",
-    "deep",
-    "topics",
+from desk.api import rest
+from desk.web import (
+    accounts,
+    analysts,
+    books,
+    briefs,
+    calls,
+    check,
+    connections,
+    consult,
+    decisions,
+    deep,
+    delivery,
+    documents,
+    errors,
+    feed,
+    filings,
+    handoff,
+    health,
+    home,
+    progress,
+    researcher,
+    review,
+    schedule,
+    search,
+    settings,
+    setup,
+    sources,
+    symbols,
+    theses,
+    tokens,
+    topics,
 )
 
+PAGES = (
+    accounts, home, progress, health, tokens, setup, feed, calls, symbols, search, documents, filings, books, review,
+    theses, briefs, sources, researcher, settings, connections, schedule, delivery, handoff, decisions, consult, check,
+    analysts, deep, topics,
+)  # fmt: skip
+
+admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Research Desk admin"
 urlpatterns = [
-    *(path("", include(f"desk.web.{name}")) for name in PAGES),
+    *(path("", include(each)) for each in PAGES),
     path("admin/", admin.site.urls),
-    path("", include("desk.api.rest")),
+    path("", include(rest)),
 ]
+handler400 = errors.bad_request
+handler500 = errors.server_error

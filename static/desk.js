@@ -30,7 +30,9 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
-  if (jumping) {
+  if (event.key === "Escape" && event.target.closest(".cited, .figure, .unverified, .move")) {
+    event.target.blur();
+  } else if (jumping) {
     jumping = false;
     document.querySelector(`[data-jump="${CSS.escape(event.key)}"]`)?.click();
   } else if (event.key === "Enter" && event.target.matches("[data-row]")) {
@@ -59,6 +61,13 @@ document.addEventListener("htmx:afterRequest", (event) => {
   const notice = document.getElementById("request-failed");
   if (notice) notice.hidden = Boolean(event.detail.successful) || event.detail.xhr.status === 200;
 });
+
+// A form that comes back with a fault may be far down the page, or folded away.
+const fault = document.querySelector("form .field-error, form .notice.error");
+if (fault) {
+  fault.closest("details")?.setAttribute("open", "");
+  addEventListener("pageshow", () => fault.scrollIntoView({ block: "center" }), { once: true });
+}
 
 // An expired session answers with the sign-in page, which must not be swapped into a fragment.
 document.addEventListener("htmx:beforeSwap", (event) => {

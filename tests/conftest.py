@@ -4,9 +4,10 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
-from research.core import calendar
+from research.core import calendar, clock, zones
 
 pytest_plugins = [
     "tests.support.desks",
@@ -51,6 +52,25 @@ def no_network():
 @pytest.fixture(autouse=True, scope="session")
 def kept_calendars(request):
     calendar.cache_folder = request.config.cache.mkdir("calendars")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request):
+    """The tables are made as a new desk makes them."""
+    from django.core.management.commands.migrate import Command
+
+    from desk.schema import create_tables
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Command, "handle", lambda *_, **options: create_tables())
+        patch.setattr(Command, "requires_system_checks", [])
+        request.getfixturevalue("django_db_setup")
+
+
+@pytest.fixture(autouse=True)
+def default_zone():
+    zones.owners = clock.CHICAGO
+    timezone.deactivate()
 
 
 @pytest.fixture(autouse=True)

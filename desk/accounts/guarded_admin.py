@@ -4,12 +4,17 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from desk.accounts import codes
+from desk.accounts.access import record_revocations
+from desk.accounts.owner import LAST_OWNER, OWNER, is_last_owner
 from research.admin import ReadOnly
 from research.core import clock
 from research.core.errors import RefusedError
@@ -22,9 +27,18 @@ def _is_unlocked(request: HttpRequest) -> bool:
     return bool(request.session.get(_SESSION_KEY, 0) > clock.wall_now().timestamp())
 
 
+class KeepsAnOwnerForm(UserChangeForm):
+    def clean(self) -> None:
+        super().clean()
+        stays_owner = all(self.cleaned_data.get(name) for name in OWNER)
+        if not stays_owner and is_last_owner([self.instance.pk]):
+            raise ValidationError(LAST_OWNER)
+
+
 class GuardedUserAdmin(UserAdmin):
     """Accounts can be read at any time, and changed for a few minutes after the code was given."""
 
+    form = KeepsAnOwnerForm
     change_list_template = "accounts/admin_users.html"
     change_form_template = "accounts/admin_user.html"
     filter_horizontal = ()  # That widget fails screen readers.
@@ -38,6 +52,24 @@ class GuardedUserAdmin(UserAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return _is_unlocked(request) and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        if is_last_owner([user.pk for user in objs]):
+            protected = [*protected, LAST_OWNER]
+        return deleted, counts, lacking, protected
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        record_revocations()
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        record_revocations(closing=[obj])
+        super().delete_model(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        record_revocations(closing=queryset)
+        super().delete_queryset(request, queryset)
 
     def get_urls(self) -> list[URLPattern]:
         unlock = path("unlock/", self.admin_site.admin_view(self.unlock), name="unlock_accounts")

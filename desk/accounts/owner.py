@@ -1,9 +1,11 @@
-"""The first account."""
+"""The owner: the first account, and the one that a desk is never without."""
 
 from django.contrib.auth.models import User
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 SAMPLE_USER = "visitor"
+OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
+LAST_OWNER = "The desk needs one account that is active, staff and a superuser. Give another account all three first."
 
 
 def setup_token() -> str | None:
@@ -14,6 +16,12 @@ def setup_token() -> str | None:
 def is_setup_token(given: str) -> bool:
     token = setup_token()
     return token is not None and constant_time_compare(given, token)
+
+
+def is_last_owner(accounts: list[int]) -> bool:
+    """Whether, without these accounts, nobody could manage the desk."""
+    owners = set(User.objects.filter(**OWNER).values_list("pk", flat=True))
+    return bool(owners) and owners <= set(accounts)
 
 
 def sample_visitor() -> User:

@@ -1,16 +1,20 @@
 """Issue and check bearer tokens."""
 
 import secrets
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from django.core.cache import cache
 from django.db import IntegrityError, transaction
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from desk.accounts.models import Token
 from research.core import clock
 from research.core.errors import RefusedError
 
 REQUESTS_A_MINUTE = 600
+DOUBLE_CLICK = timedelta(seconds=5)
 
 
 class TokenError(RefusedError):
@@ -25,14 +29,26 @@ def _digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def issue(name: str, can_write: bool) -> str:
-    secret = f"desk_{secrets.token_urlsafe(32)}"
+def issue(name: str, can_write: bool, submission: str = "") -> str:
+    """`submission` identifies one filled-in form. A browser shows only the reply to the second click of a double
+    click, so the same submission, repeated at once, is given the same token."""
+    seed, now = submission or secrets.token_urlsafe(32), clock.wall_now()
     try:
         with transaction.atomic():
-            Token.objects.create(name=name, digest=_digest(secret), can_write=can_write, created_at=clock.wall_now())
+            Token.objects.create(
+                name=name, digest=_digest(_secret(seed, name, now)), can_write=can_write, created_at=now
+            )
     except IntegrityError:
+        taken = Token.objects.filter(name=name, revoked_at=None, created_at__gt=now - DOUBLE_CLICK).first()
+        if taken and taken.digest == _digest(repeated := _secret(seed, name, taken.created_at)):
+            return repeated
         raise RefusedError(f"There is already a token called “{name}”. Revoke it, or choose another name.") from None
-    return secret
+    return _secret(seed, name, now)
+
+
+def _secret(seed: str, name: str, created_at: datetime) -> str:
+    mixed = salted_hmac("token", f"{seed} {name} {created_at.timestamp()}", algorithm="sha256").digest()
+    return f"desk_{urlsafe_base64_encode(mixed)}"
 
 
 def admit(authorization: str) -> Token:

@@ -5,8 +5,8 @@ from datetime import datetime
 from desk.actions.analyst_shapes import AuthorRequest, NeedsInput, RankRequest, StockRequest, instrument_out, score_row
 from research.analysts import reading
 from research.analysts.exchanges import symbol_on
-from research.analysts.scores import RANK_BY, Record
-from research.analysts.stocks import Match, Stock, find_stock, stock_with
+from research.analysts.scores import RANK_BY, AnalystRecord
+from research.analysts.stocks import Stock, StockMatch, find_stock, stock_with
 from research.core import words
 
 
@@ -45,7 +45,7 @@ def chosen_stock(action: str, request: StockRequest, *, ask: bool = False) -> St
         prompt = "An instrument id and an exchange id go together, as in 600519 on SSE or AAPL on US."
         return needs("missing_instrument", prompt, ["exchange_id" if request.instrument_id else "instrument_id"])
     else:
-        match = Match(stock_with(symbol_on(request.instrument_id, request.exchange_id), ask=ask))
+        match = StockMatch(stock_with(symbol_on(request.instrument_id, request.exchange_id), ask=ask))
     if match.stock:
         return match.stock
 
@@ -69,7 +69,7 @@ def unclear_selector(action: str, request: AuthorRequest) -> NeedsInput | None:
     )
 
 
-def chosen_analyst(action: str, request: AuthorRequest, now: datetime) -> Record | NeedsInput:
+def chosen_analyst(action: str, request: AuthorRequest, now: datetime) -> AnalystRecord | NeedsInput:
     """`org_name` tells namesakes apart. It may be any firm that the analyst has worked at."""
     if unclear := unclear_selector(action, request):
         return unclear

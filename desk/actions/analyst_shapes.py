@@ -9,8 +9,8 @@ from pydantic import Field
 from research.analysts.consensus import Consensus
 from research.analysts.exchanges import ids_of, zone_of
 from research.analysts.ratings import Grade
-from research.analysts.reading import Line
-from research.analysts.scores import Record
+from research.analysts.reading import RecordLine
+from research.analysts.scores import AnalystRecord
 from research.analysts.stocks import Stock, stock_names
 from research.core.shapes import Exact, Shape
 
@@ -182,7 +182,7 @@ class NeedsInput(Shape):
     instrument: dict[str, str] | None = _where_it_helps()
 
 
-def score_row(record: Record) -> ScoreRow:
+def score_row(record: AnalystRecord) -> ScoreRow:
     horizons: dict[str, Any] = {}
     for result in record.results:
         horizons |= {
@@ -203,12 +203,12 @@ def score_row(record: Record) -> ScoreRow:
     )
 
 
-def reports_out(lines: Sequence[Line], names: dict[str, str] | None = None) -> list[ReportOut]:
+def reports_out(lines: Sequence[RecordLine], names: dict[str, str] | None = None) -> list[ReportOut]:
     names = names or stock_names(line.report.symbol for line in lines)
     return [_report_out(line, names) for line in lines]
 
 
-def _report_out(line: Line, names: dict[str, str]) -> ReportOut:
+def _report_out(line: RecordLine, names: dict[str, str]) -> ReportOut:
     report = line.report
     instrument_id, exchange_id = ids_of(report.symbol)
     return ReportOut(

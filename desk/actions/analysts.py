@@ -24,6 +24,7 @@ from research.analysts.outcomes import rescore, undecided
 from research.analysts.scores import ranked
 from research.analysts.stocks import stock_with
 from research.analysts.store import remove_file, store_reports
+from research.companies.names import known_names
 from research.core import words
 from research.core.errors import NotFoundError
 from research.core.shapes import Shape
@@ -187,7 +188,7 @@ def import_ratings(
     data: bytes, file_name: str, dates: DateOrder | None = None, *, queue: bool = False, progress: Progress = quietly
 ) -> SyncOut:
     """With `queue`, the closes that score the new reports are fetched by a worker."""
-    found, now = read_ratings(data, dates), market_now()
+    found, now = read_ratings(data, dates, known_names()), market_now()
     progress(f"Storing {words.count(len(found.reports), 'report')}")
     stored = store_reports(found.reports, FILE, one_line(PurePath(file_name).name, 200) or "Unnamed file")
     if queue:

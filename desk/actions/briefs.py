@@ -9,21 +9,22 @@ from pydantic import Field
 
 from desk.actions.calls import CallOut, call_out
 from desk.actions.runs import RunOut, RunTotals, run_out, totals_of
-from desk.jobs.queue import do_now, enqueue
+from desk.jobs.queue import enqueue
 from research.books.edit import find_book
 from research.books.models import Book
-from research.briefs.checks import Notice
-from research.briefs.markdown import as_markdown
 from research.briefs.models import Brief, BriefKind, Idea, Point
-from research.briefs.reading import briefs_of, contents_of
+from research.briefs.reading import BriefContents, briefs_of, contents_of
+from research.briefs.report import brief_as_markdown
+from research.core.citation import Citation
 from research.core.errors import NotFoundError
 from research.core.shapes import Exact, Shape
 from research.core.text import one_line
 from research.market.clock import market_now
-from researchers.briefing.write import require_names
+from research.reports.as_json import PointOut, SourceOut, SupportOut, WarningOut, point_out, source_out
+from researchers.briefing import write
 from researchers.engine.models import ACTIVE, Run
 from researchers.engine.runs import open_run
-from researchers.engine.work import mark_interrupted, raise_unless_done
+from researchers.engine.work import mark_interrupted, perform, raise_unless_done
 
 MAX_FOCUS = 2000
 
@@ -40,19 +41,12 @@ class BriefsRequest(Shape):
     offset: int = Field(0, ge=0, le=10**9)
 
 
-class Rating(Shape):
+class BriefRating(Shape):
     brief: int
     useful: bool | None
 
 
-class PointOut(Shape):
-    text: str
-    symbols: list[str]
-    sources: list[int]
-    unverified: list[str]
-
-
-class AnswerOut(PointOut):
+class PinAnswerOut(PointOut):
     pin: int
     question: str
 
@@ -65,7 +59,7 @@ class WatchOut(Shape):
     status: str
 
 
-class IdeaOut(Shape):
+class IdeaOut(SupportOut):
     id: int
     symbol: str
     direction: Literal["long", "trim", "exit", "avoid", "watch"]
@@ -73,17 +67,7 @@ class IdeaOut(Shape):
     days: int
     reasoning: str
     invalidation: str
-    sources: list[int]
-    unverified: list[str]
     reverses: str | None = Field(description="The direction of the last brief's Idea, if this one reverses it.")
-
-
-class SourceOut(Shape):
-    id: int = Field(description="The feed item's id.")
-    url: str = Field(description="Empty for an item that the desk computed, or a calendar entry with no page.")
-    title: str
-    publisher: str
-    published_at: datetime | None
 
 
 class BriefOut(Shape):
@@ -95,13 +79,13 @@ class BriefOut(Shape):
     focus: str
     what_moved: list[PointOut]
     why_it_matters: list[PointOut]
-    pin_answers: list[AnswerOut]
+    pin_answers: list[PinAnswerOut]
     watching: list[WatchOut]
     ideas: list[IdeaOut]
     calls: list[CallOut]
-    sources: list[SourceOut]
+    sources: list[SourceOut] = Field(description="An id is the feed item's. Any other source has a negative one.")
     gaps: list[str]
-    warnings: list[Notice]
+    warnings: list[WarningOut]
     useful: bool | None
     run: RunTotals | None
 
@@ -113,7 +97,7 @@ def request_brief(request: BriefRequest) -> RunOut:
 
 def write_brief(request: BriefRequest) -> BriefOut:
     """Write one now, in this process. If another process is writing the same one, wait for that instead."""
-    run = do_now(_open(request))
+    run = perform(_open(request), write.write_brief)
     while run.is_active:
         time.sleep(0.5)
         if mark_interrupted(Run.objects.filter(pk=run.pk)):
@@ -129,7 +113,7 @@ def _open(request: BriefRequest) -> Run:
         Book.objects.select_for_update().get(pk=find_book(request.book).pk),
         one_line(request.focus, MAX_FOCUS),
     )
-    require_names(book)
+    write.require_names(book)
     mark_interrupted(book.runs.all())
     for run in book.runs.filter(kind="brief", status__in=ACTIVE):
         if run.params.get("focus", "") == focus and (run.model == "builtin" or not request.builtin):
@@ -138,7 +122,7 @@ def _open(request: BriefRequest) -> Run:
     return open_run("brief", {"kind": kind, "focus": focus}, book=book, builtin=request.builtin)
 
 
-def rate_brief(rating: Rating) -> None:
+def rate_brief(rating: BriefRating) -> None:
     Brief.objects.filter(pk=find_brief(rating.brief).pk).update(useful=rating.useful)
 
 
@@ -154,7 +138,7 @@ def list_briefs(request: BriefsRequest) -> list[BriefOut]:
 
 
 def brief_markdown(pk: int) -> str:
-    return as_markdown(find_brief(pk), market_now())
+    return brief_as_markdown(find_brief(pk), market_now())
 
 
 def show_brief(pk: int) -> BriefOut:
@@ -167,9 +151,9 @@ def show_brief(pk: int) -> BriefOut:
         as_of=brief.as_of,
         model=brief.model,
         focus=brief.focus,
-        what_moved=[PointOut.model_validate(point) for point in contents.what_moved],
-        why_it_matters=[PointOut.model_validate(point) for point in contents.why_it_matters],
-        pin_answers=[_answer_out(point) for point in contents.pin_answers],
+        what_moved=[point_out(contents.claim(point), _id_of) for point in contents.what_moved],
+        why_it_matters=[point_out(contents.claim(point), _id_of) for point in contents.why_it_matters],
+        pin_answers=[_answer_out(point, contents) for point in contents.pin_answers],
         watching=[
             WatchOut(
                 symbol=item.instrument.symbol,
@@ -180,18 +164,9 @@ def show_brief(pk: int) -> BriefOut:
             )
             for item in contents.watching
         ],
-        ideas=[_idea_out(idea) for idea in contents.ideas],
+        ideas=[_idea_out(idea, contents) for idea in contents.ideas],
         calls=[call_out(call, now) for call in contents.calls],
-        sources=[
-            SourceOut(
-                id=pk,
-                url=each.url,
-                title=each.title,
-                publisher=each.publisher,
-                published_at=each.published_at,
-            )
-            for pk, each in contents.sources.items()
-        ],
+        sources=[source_out(each.citation, _id_of) for each in contents.sources.values()],
         gaps=brief.gaps,
         warnings=brief.warnings,
         useful=brief.useful,
@@ -199,15 +174,17 @@ def show_brief(pk: int) -> BriefOut:
     )
 
 
-def _answer_out(point: Point) -> AnswerOut:
+def _id_of(source: Citation) -> int:
+    return int(source.key)
+
+
+def _answer_out(point: Point, contents: BriefContents) -> PinAnswerOut:
     question = point.pin.question if point.pin else ""
-    return AnswerOut(**PointOut.model_validate(point).model_dump(), pin=point.pin_id, question=question)
+    return PinAnswerOut(**dict(point_out(contents.claim(point), _id_of)), pin=point.pin_id, question=question)
 
 
-def _idea_out(idea: Idea) -> IdeaOut:
-    same = {
-        name: getattr(idea, name)
-        for name in ("id", "direction", "conviction", "days", "invalidation", "sources", "unverified")
-    }
+def _idea_out(idea: Idea, contents: BriefContents) -> IdeaOut:
+    support = point_out(contents.claim(idea), _id_of).model_dump(include=set(SupportOut.model_fields))
+    same = {name: getattr(idea, name) for name in ("id", "direction", "conviction", "days", "invalidation")}
     reverses = idea.reverses.direction if idea.reverses else None
-    return IdeaOut(**same, symbol=idea.instrument.symbol, reasoning=idea.text, reverses=reverses)
+    return IdeaOut(**support, **same, symbol=idea.instrument.symbol, reasoning=idea.text, reverses=reverses)

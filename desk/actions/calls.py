@@ -1,29 +1,36 @@
 """Make, score and list Calls."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from pydantic import Field
 
 from research.books.edit import find_book
-from research.calls.make import make_call
-from research.calls.models import USER, Call
+from research.calls.doubts import QuestionError, Shares, doubt, shares_meant
+from research.calls.make import draft_call, freeze
+from research.calls.models import USER, Call, Status
 from research.calls.record import calls_of, records_by, track_record
 from research.calls.settle import unsettled
 from research.calls.terms import parse_call
-from research.core.scoring import Record
+from research.core.errors import RefusedError
+from research.core.scoring import TrackRecord
 from research.core.shapes import Exact, Shape
 from research.market.clock import market_now
-from research.market.history import history_of
+from research.market.history import History, history_of
 from research.market.instruments import instrument_for
 from research.sync import kinds
+from research.sync.models import FAILURES, Fetch
 from research.sync.refresh import refresh
 from researchers.briefing.scoring import score
+
+_STALE_QUOTE = timedelta(minutes=30)  # Some exchanges' quotes are twenty minutes late.
 
 
 class NewCall(Shape):
     book: str
     text: str = Field(max_length=200, description="Such as “NVDA above 130 within 5 days”.")
     probability: float | None = Field(None, ge=0, le=1)
+    shares: Shares | None = Field(None, description="On the eve of a split: which shares the level is in.")
+    confirm: bool = Field(False, description="Make it even if it is already true, or far out of reach.")
 
 
 class CallOut(Shape):
@@ -40,16 +47,18 @@ class CallOut(Shape):
     made_at: datetime
     due: date
     status: str
+    settled_on: date | None
+    settled_close: Exact | None = Field(description="In the same shares as the level.")
     counted: bool = Field(description="Whether it is in the track record now.")
-    excluded: str | None = Field(description="Why it never will be: repeat or after_results.")
+    excluded: str | None = Field(description="Why it never will be: repeat, after_results or foregone.")
     source: int | None = Field(description="The feed item that it rests on.")
     text: str
 
 
 class CallsOut(Shape):
     calls: list[CallOut]
-    record: Record
-    by_author: dict[str, Record]
+    record: TrackRecord
+    by_author: dict[str, TrackRecord]
 
 
 class ScoreOut(Shape):
@@ -62,8 +71,22 @@ class ScoreOut(Shape):
 def add_call(new: NewCall) -> CallOut:
     book, terms, now = find_book(new.book), parse_call(new.text, new.probability), market_now()
     instrument = instrument_for(terms.symbol)
-    refresh([instrument], now, [kinds.PRICES, kinds.QUOTES, kinds.FILINGS, kinds.EARNINGS])
-    return call_out(make_call(book, USER, terms, history_of(instrument, now)), now)
+    refresh([instrument], now, [kinds.PRICES, kinds.QUOTES, kinds.ANNOUNCEMENTS, kinds.FILINGS, kinds.EARNINGS])
+    history = history_of(instrument, now)
+    _require_todays_price(history)
+    call = draft_call(book, USER, terms, history, shares_meant(terms, history, new.shares))
+    if not new.confirm and (reason := doubt(call)):
+        raise QuestionError(reason, "confirm")
+    return call_out(freeze(call, history), now)
+
+
+def _require_todays_price(history: History) -> None:
+    """In an open session its author can see the price. Chance that rested on yesterday's would flatter them."""
+    calendar, symbol = history.instrument.calendar, history.instrument.symbol
+    failed = Fetch.objects.filter(kind=kinds.QUOTES.name, symbol=symbol, outcome__in=FAILURES)
+    is_recent = history.quote and history.now - history.quote.at < _STALE_QUOTE
+    if calendar.is_open(history.now) and not is_recent and failed.exists():
+        raise RefusedError(f"That Call cannot be scored: the market is open, and quotes for {symbol} are failing.")
 
 
 def list_calls(book: str) -> CallsOut:
@@ -88,7 +111,10 @@ def score_calls() -> ScoreOut:
 
 
 def call_out(call: Call, now: datetime) -> CallOut:
+    is_settled = call.status_at(now) != Status.OPEN
     derived = {
+        "settled_on": call.settled_on if is_settled else None,
+        "settled_close": call.settled_close if is_settled else None,
         "symbol": call.instrument.symbol,
         "status": call.status_at(now),
         "counted": call.counted_at(now),

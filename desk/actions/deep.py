@@ -9,16 +9,19 @@ from django.db.models import QuerySet
 from pydantic import Field, field_validator
 
 from desk.actions.study_status import StudyOut, studies_out
-from desk.jobs.queue import do_now, enqueue
+from desk.jobs.queue import enqueue
+from research.books.edit import find_book
+from research.books.models import Book
 from research.core.errors import NotFoundError, RefusedError
 from research.core.shapes import Exact, Shape
 from research.core.text import one_line
 from research.market.models import Instrument
-from researchers.deep import lifecycle, shelf
+from researchers.deep import copies, lifecycle
+from researchers.deep.machine import run_study
 from researchers.deep.models import Phase, Study
 from researchers.engine import budget
 from researchers.engine.choice import current_model
-from researchers.engine.work import cancel, raise_unless_done
+from researchers.engine.work import cancel, perform, raise_unless_done
 
 MAX_QUERY = 2000
 Cap = Annotated[
@@ -30,6 +33,7 @@ Cap = Annotated[
 class StudyRequest(Shape):
     query: str = Field(max_length=MAX_QUERY)
     depth: Literal["executive", "standard", "comprehensive", "deep_dive"] = "standard"
+    book: str = Field("", description="For a question about holdings. By default, the first book.")
     cap_usd: Cap = None
     builtin: bool = Field(False, description="Make a free evidence-only study, whatever model is chosen.")
 
@@ -80,7 +84,7 @@ def prepare_study(request: StudyRequest | Resumption) -> StudyOut:
     if isinstance(request, StudyRequest):
         return show_study(_open(request).pk)
     if (study := find_study(request.study)).is_complete:
-        shelf.put_up(study)  # The file may have been deleted, or left out of a backup.
+        copies.write_copies(study)  # The file may have been deleted, or left out of a backup.
         return show_study(study.pk)
     return show_study(_reopen(request).pk)
 
@@ -88,12 +92,13 @@ def prepare_study(request: StudyRequest | Resumption) -> StudyOut:
 def work_study(pk: int) -> StudyOut:
     """Carry a prepared study to its end, in this process."""
     if not (study := find_study(pk)).is_complete and study.run:
-        raise_unless_done(do_now(study.run))
+        raise_unless_done(perform(study.run, run_study))
     return show_study(pk)
 
 
 def _open(request: StudyRequest) -> Study:
-    return lifecycle.open_study(request.query, request.depth, request.cap_usd, request.builtin)
+    book = find_book(request.book) if request.book else Book.objects.first()
+    return lifecycle.open_study(request.query, request.depth, request.cap_usd, request.builtin, book)
 
 
 def _reopen(request: Resumption) -> Study:
@@ -156,9 +161,13 @@ def list_studies(search: str = "") -> list[StudyOut]:
     return studies_out(matching_studies(search))
 
 
+def finished_studies(now: datetime) -> QuerySet[Study]:
+    """Newest first, less any from after `now` on a tape whose clock went back."""
+    return Study.objects.filter(phase=Phase.COMPLETE, as_of__lte=now).defer("report_html")
+
+
 def studies_of(instrument: Instrument, now: datetime, most: int = 5) -> list[StudyOut]:
-    """Finished ones, less any from after `now` on a tape whose clock went back."""
-    return studies_out(instrument.studies.filter(phase=Phase.COMPLETE, as_of__lte=now)[:most])
+    return studies_out(finished_studies(now).filter(instruments=instrument)[:most])
 
 
 def study_report(pk: int) -> str:
@@ -168,11 +177,17 @@ def study_report(pk: int) -> str:
     return study.report_html
 
 
+def _without_withheld(row: dict[str, object]) -> dict[str, object]:
+    """A sentence that the check took out is shown on the run's page alone."""
+    return {name: value for name, value in row.items() if name != "withheld"}
+
+
 def study_files(pk: int) -> dict[str, str]:
     """An export, as text by relative path: the state, each task's result and, once there is one, the report."""
     study = find_study(pk)
     outputs = {name: getattr(study, name) for name in ("background", "brief", "synthesis", "layout", "prose")}
     values = {"state.json": show_study(pk).model_dump(mode="json") | outputs}
     values |= {f"results/{task.key}.json": task.result for task in study.tasks.all() if task.result}
+    values = json.loads(json.dumps(values), object_hook=_without_withheld)
     files = {name: json.dumps(value, indent=2, ensure_ascii=False) + "\n" for name, value in values.items()}
     return files | ({"report.html": study.report_html} if study.is_complete else {})

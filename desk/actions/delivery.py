@@ -7,7 +7,7 @@ from django.db import transaction
 from pydantic import Field, SecretStr
 
 from desk.delivery import outbox
-from desk.delivery.models import Destination, Message, Progress, Topic
+from desk.delivery.models import USUAL_TOPICS, Destination, Message, Progress, Topic
 from desk.delivery.news import post_news
 from desk.delivery.service import Service
 from desk.jobs.delivery import send_due
@@ -24,9 +24,12 @@ TEST_TEXT = "Delivery works. These should read exactly as typed: *ST, AT&T, a_b,
 
 class DestinationChange(Shape):
     id: int | None = Field(None, description="None adds a destination.")
-    url: SecretStr = Field(SecretStr(""), max_length=MAX_URL, description="An apprise URL. Empty keeps the one it has.")
+    url: SecretStr = Field(
+        SecretStr(""), max_length=MAX_URL, description="A webhook or apprise URL. Empty keeps the one it has."
+    )
     name: str = Field("", max_length=80)
-    topics: list[Topic] = list(Topic)
+    topics: list[Topic] = USUAL_TOPICS
+    desk_url: str = Field("", max_length=300, description="Where the desk is open, for links back to it.")
 
 
 class DestinationOut(Shape):
@@ -60,7 +63,7 @@ def save_destination(change: DestinationChange) -> DestinationOut:
     url = change.url.get_secret_value().strip()
     service = _checked(url, change.id) if url or change.id is None else None
     with transaction.atomic():
-        destination = Destination() if change.id is None else _find(change.id)
+        destination = Destination(secret_tag=uuid4().hex) if change.id is None else _find(change.id)
         if change.id is None and Destination.objects.count() >= MAX_DESTINATIONS:
             raise RefusedError(f"A desk has at most {MAX_DESTINATIONS} destinations. Remove one first.")
         if change.id is None or set(change.topics) - set(destination.topics):
@@ -68,6 +71,7 @@ def save_destination(change: DestinationChange) -> DestinationOut:
         destination.service = service.name[:80] if service else destination.service
         destination.name = one_line(change.name, 80) or destination.service
         destination.topics = [topic for topic in Topic if topic in change.topics]
+        destination.desk_url = change.desk_url or destination.desk_url
         destination.save()
         if url:
             set_secret(destination.secret_name, url)
@@ -76,7 +80,7 @@ def save_destination(change: DestinationChange) -> DestinationOut:
 
 def _checked(url: str, pk: int | None) -> Service:
     if not url or not url.isprintable() or url.count("://") > 1 + url.count("=http"):
-        raise InputError("Give one apprise URL, on one line.")
+        raise InputError("Give one URL, on one line.")
     for other in Destination.objects.all():
         if other.pk != pk and secret(other.secret_name) == url:
             raise RefusedError(f"“{other}” already has that URL, and every message would arrive twice.")

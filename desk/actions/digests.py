@@ -1,25 +1,26 @@
 """Write and read topic digests, and choose the topics to follow."""
 
 import datetime as dt
+from pathlib import Path
 
 from django.db import transaction
 from pydantic import Field
 
 from desk.actions.runs import RunOut, run_out
-from desk.jobs.queue import do_now, enqueue
+from desk.jobs.queue import enqueue
 from research.core.errors import NotFoundError
 from research.core.shapes import Shape
 from research.market.clock import market_now
-from research.notes.folder import as_markdown, notes_folder
+from research.notes import folder
 from research.notes.models import Note, NoteKind
 from research.notes.reading import find_note
 from research.notes.search import search
+from research.reports.as_json import WarningOut
 from researchers.digest.daily import next_slot, zone_of
 from researchers.digest.models import Following
-from researchers.digest.pipeline import Outcome
+from researchers.digest.pipeline import DigestOutcome, run_digest
 from researchers.digest.plan import (
-    DEFAULT_TOPICS,
-    Plan,
+    DigestPlan,
     SourceName,
     Topics,
     WindowHours,
@@ -31,10 +32,11 @@ from researchers.digest.plan import DigestRequest as DigestRequest
 from researchers.digest.topics import parse_topics
 from researchers.engine.models import ACTIVE, Run
 from researchers.engine.runs import open_run
-from researchers.engine.work import mark_interrupted, raise_unless_done
+from researchers.engine.work import mark_interrupted, perform, raise_unless_done
 
 
-class DigestOut(Outcome):
+class DigestOut(DigestOutcome):
+    warnings: list[WarningOut] = []  # type: ignore[assignment]
     date: dt.date
     as_of: dt.datetime
     topics: list[str]
@@ -42,7 +44,7 @@ class DigestOut(Outcome):
 
 
 class FollowRequest(Shape):
-    topics: Topics = Field("", description="Comma-separated. Empty: the source's default topics.")
+    topics: Topics = Field("", description="Comma-separated. Empty follows nothing.")
     source: SourceName = "feed"
     window_hours: WindowHours = 24
     timezone: str = Field("", description="Empty: America/Chicago for the feed, Asia/Shanghai for CLS.")
@@ -89,7 +91,7 @@ def request_digest(request: DigestRequest) -> RunOut:
 
 def write_digest(request: DigestRequest) -> DigestOut:
     """Write one now, in this process."""
-    run = do_now(open_run("digest", plan_for(request).model_dump(mode="json"), builtin=request.builtin))
+    run = perform(open_run("digest", plan_for(request).model_dump(mode="json"), builtin=request.builtin), run_digest)
     return show_digest(run.pk)
 
 
@@ -98,7 +100,7 @@ def show_digest(run_id: int) -> DigestOut:
     if not (run := Run.objects.filter(kind="digest", pk=run_id).first()):
         raise NotFoundError("There is no such digest run.")
     raise_unless_done(run)
-    plan = Plan.model_validate(run.params)
+    plan = DigestPlan.model_validate(run.params)
     return DigestOut(**run.result, date=plan.day, as_of=plan.now.astimezone(plan.zone), topics=plan.topics, run=run.pk)
 
 
@@ -107,11 +109,11 @@ def follow_topics(request: FollowRequest) -> FollowingOut:
     require_source(request.source)
     now, before = market_now(), Following.objects.first()
     fields = request.model_dump() | {
-        "topics": parse_topics(request.topics) or DEFAULT_TOPICS[request.source],
+        "topics": parse_topics(request.topics),
         "timezone": request.timezone and zone_name(request.timezone),
     }
     # In another zone 09:00 may be past already, and saving must not set off a paid run.
-    same_hour = before and before.daily and zone_of(before) == zone_of(Following(**fields))
+    same_hour = before and before.is_due_daily and zone_of(before) == zone_of(Following(**fields))
     fields["daily_since"] = min(before.daily_since, now) if before and same_hour else now
     return _following_out(Following.objects.update_or_create(pk=1, defaults=fields)[0])
 
@@ -124,14 +126,27 @@ def followed_topics() -> FollowingOut | None:
 def _following_out(following: Following) -> FollowingOut:
     zone = zone_of(following)
     same = {name: getattr(following, name) for name in ("topics", "source", "window_hours", "daily")}
-    next_at = next_slot(following, market_now()).astimezone(zone) if following.daily else None
+    next_at = next_slot(following, market_now()).astimezone(zone) if following.is_due_daily else None
     return FollowingOut(**same, timezone=zone.key, next_at=next_at)
 
 
 def show_note(pk: int) -> NoteOut:
     """A topic note or a digest."""
     note = find_note(pk, market_now())
-    return _note_out(note, as_markdown(note))
+    return _note_out(note, folder.as_markdown(note))
+
+
+def delete_note(pk: int) -> list[Path]:
+    """A topic note or a digest, with its file. Returns the file if the user has edited it, since it then stays."""
+    return folder.delete([find_note(pk, market_now())])
+
+
+def delete_topic(topic: str) -> list[Path]:
+    """Stop following it, and delete its notes. Returns the files that the user has edited, which stay."""
+    for following in Following.objects.all():
+        following.topics = [each for each in following.topics if each != topic]
+        following.save(update_fields=["topics"])
+    return folder.delete(list(Note.objects.on(topic)))
 
 
 def search_notes(request: NoteQuery) -> list[NoteOut]:
@@ -141,5 +156,5 @@ def search_notes(request: NoteQuery) -> list[NoteOut]:
 
 def _note_out(note: Note, text: str) -> NoteOut:
     same = {name: getattr(note, name) for name in ("id", "kind", "title", "topic", "as_of")}
-    path = None if note.kind == NoteKind.STUDY else str(notes_folder() / note.key)
+    path = None if note.kind == NoteKind.STUDY else str(folder.notes_folder() / note.key)
     return NoteOut(**same, path=path, url=note.get_absolute_url(), text=text)

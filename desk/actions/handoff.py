@@ -7,9 +7,10 @@ from pydantic import Field
 
 from desk.actions.book_shapes import PositionOut, book_out
 from desk.actions.briefs import BriefOut, show_brief
-from desk.actions.decisions import DecisionOut, decision_out
+from desk.actions.decisions import DecisionOut, scored
 from desk.actions.pins import PinOut
 from desk.actions.settings import show_budget
+from desk.actions.theses import ThesisOut, thesis_out
 from research.books.edit import find_book
 from research.books.models import Book
 from research.briefs.reading import briefs_of
@@ -18,12 +19,8 @@ from research.decisions.markdown import card_as_markdown
 from research.decisions.state_card import BriefStatus, StateCard, brief_status, headlines_since, state_card
 from research.market.clock import market_now
 from research.sync.refresh import refresh_book, refresh_prices
+from research.theses.checking import fetch_and_check
 from researchers.engine.models import Run, State
-
-BUDGET_SPENT = (
-    "Today's budget is spent, so a model's brief would be refused. It renews at midnight in Chicago; "
-    "the built-in brief is free."
-)
 
 
 class HeadlineOut(Shape):
@@ -33,6 +30,8 @@ class HeadlineOut(Shape):
     url: str
     publisher: str
     published_at: datetime | None
+    story: int = Field(description="Its story's id. It is the best headline of that story.")
+    publishers: int = Field(description="How many publishers report the story.")
 
 
 class FiredOut(Shape):
@@ -60,6 +59,8 @@ class StateCardOut(Shape):
     decisions: list[DecisionOut]
     fired: list[FiredOut]
     pins: list[PinOut]
+    theses: list[ThesisOut]
+    risk: list[str] = Field(description="Drawdown, exposure, beta and volatility, in sentences.")
     flags: list[str]
 
 
@@ -81,6 +82,8 @@ def show_state_card(book: str, *, fetch: bool = False) -> StateCardOut:
                 url=each.item.url,
                 publisher=each.item.publisher,
                 published_at=each.item.at if each.item.dated else None,
+                story=each.story.id,
+                publishers=len(each.story.publishers),
             )
             for each in card.headlines
         ],
@@ -89,7 +92,7 @@ def show_state_card(book: str, *, fetch: bool = False) -> StateCardOut:
         value=held.value,
         positions=held.positions,
         watchlist=held.watchlist,
-        decisions=[decision_out(each) for each in card.decisions],
+        decisions=scored(card.decisions, card.valuation.book, card.valuation.now),
         fired=[
             FiredOut(
                 symbol=item.instrument.symbol,
@@ -99,6 +102,8 @@ def show_state_card(book: str, *, fetch: bool = False) -> StateCardOut:
             for item in card.fired
         ],
         pins=[PinOut.model_validate(each) for each in card.pins],
+        theses=[thesis_out(each) for each in card.theses],
+        risk=card.risk,
         flags=card.flags,
     )
 
@@ -114,11 +119,13 @@ def card_of(book: Book, *, fetch: bool = False) -> StateCard:
         refresh_prices(book, now)
     elif fetch:
         refresh_book(book, now, headlines_since(book, now))
+    if fetch:
+        fetch_and_check([book], now)
     card, run, flags = state_card(book, now), unwritten_run(book), []
     if run and not run.is_active:
         flags.append(f"Latest run: {run.get_status_display().lower()}. {run.error}")
-    if show_budget().is_spent and not (run and run.status == State.REFUSED):
-        flags.append(BUDGET_SPENT)
+    if (shortfall := show_budget().shortfall) and not (run and run.status == State.REFUSED):
+        flags.append(f"{shortfall} The built-in brief is free.")
     return replace(card, flags=[*flags, *card.flags])
 
 

@@ -7,10 +7,12 @@ from decimal import Decimal
 from desk.actions.settings import likely_brief_cost
 from desk.jobs.models import Job
 from desk.jobs.queue import enqueue, open_job
+from desk.jobs.schedule import last_morning_slot
 from research.books.edit import find_book
 from research.calls.record import calls_of, track_record
+from research.core.calendar import calendar_for
 from research.core.errors import RefusedError
-from research.core.scoring import Record
+from research.core.scoring import TrackRecord
 from research.core.shapes import Exact, Shape
 from research.market.clock import market_now, next_morning
 from researchers.briefing.replay import replay, sessions_to_replay
@@ -37,7 +39,7 @@ class ReplayOut(Shape):
     sessions: int
     briefs: int
     cost_usd: Exact
-    record: Record
+    record: TrackRecord
 
 
 def plan_replay(request: Replay) -> ReplayPlan:
@@ -64,6 +66,10 @@ def next_session() -> int:
     mark_interrupted(Job.objects.all())
     if running := Job.objects.filter(kind="next_session", status__in=ACTIVE).first():
         return running.pk
-    if (morning := next_morning(market_now())) is None:
+    now = market_now()
+    if (morning := next_morning(now)) is None:
         raise RefusedError("There is no next session: this is a live desk, or the tape has ended.")
+    calendar, slot = calendar_for(), last_morning_slot(morning.date())
+    if slot and calendar.last_completed(slot) == calendar.last_completed(morning):
+        morning = slot
     return enqueue(open_job("next_session", {"to": morning.isoformat()})).pk

@@ -8,12 +8,12 @@ from django.db.models import QuerySet, Sum
 from pydantic import Field
 
 from research.core.shapes import Exact, Shape
-from researchers.deep import shelf
-from researchers.deep.coverage import Coverage, coverage_of
+from researchers.deep import copies
+from researchers.deep.coverage import StudyCoverage, coverage_of
 from researchers.deep.models import Phase, Study, Task, TaskState
 from researchers.deep.outputs import Entity
-from researchers.deep.ownership import has_died
 from researchers.engine.models import State
+from researchers.engine.work import is_being_worked
 
 Status = Literal["queued", "running", "paused", "cancelled", "interrupted", "failed", "complete"]
 _STATUSES: dict[str, Status] = {
@@ -57,7 +57,7 @@ class StudyOut(Shape):
     tags: list[str]
     entities: list[Entity]
     execution: Execution
-    coverage: Coverage
+    coverage: StudyCoverage
     tasks: list[TaskOut]
     summary: str = Field(description="How the report opens.")
     cap_usd: Exact
@@ -113,18 +113,18 @@ def _out(study: Study, spent: Decimal) -> StudyOut:
             )
             for task in tasks
         ],
-        summary=" ".join(line.marked() for line in study.opening()) if study.is_complete else "",
+        summary=study.summary,
         cap_usd=study.cap_usd,
         spent_usd=spent,
         run=study.run_id,
-        report_path=str(shelf.report_path(study)) if study.is_complete else None,
+        report_path=str(copies.report_path(study)) if study.is_complete else None,
     )
 
 
 def _status(study: Study) -> Status:
     if study.is_complete:
         return "complete"
-    if has_died(study):
+    if study.run and study.run.status == State.RUNNING and not is_being_worked(study.run):
         return "interrupted"
     return _STATUSES.get(study.run.status, "paused") if study.run else "paused"
 

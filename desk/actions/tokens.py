@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from desk.accounts.access import record_revocations
 from desk.accounts.models import Token
 from desk.accounts.tokens import issue
 from research.core import clock
@@ -29,10 +30,10 @@ class TokenOut(Shape):
     revoked_at: datetime | None
 
 
-def create_token(new: NewToken) -> IssuedToken:
+def create_token(new: NewToken, submission: str = "") -> IssuedToken:
     """The only time that the token itself is seen."""
     name = one_line(new.name, 80)
-    return IssuedToken(name=name, token=issue(name, not new.read_only))
+    return IssuedToken(name=name, token=issue(name, not new.read_only, submission))
 
 
 def list_tokens() -> list[TokenOut]:
@@ -40,5 +41,8 @@ def list_tokens() -> list[TokenOut]:
 
 
 def revoke_token(name: str) -> None:
-    if not Token.objects.filter(name=one_line(name, 80), revoked_at=None).update(revoked_at=clock.wall_now()):
+    if not (token := Token.objects.filter(name=one_line(name, 80), revoked_at=None).first()):
         raise NotFoundError(f"There is no live token called “{one_line(name, 80)}”.")
+    token.revoked_at = clock.wall_now()
+    token.save(update_fields=["revoked_at"])
+    record_revocations()

@@ -5,12 +5,13 @@ from datetime import date, timedelta
 from pydantic import Field
 
 from research.companies.resolve import resolve_symbol
-from research.companies.transcript_files import read_transcript
-from research.companies.transcripts import store_transcript
 from research.core import words
 from research.core.clock import end_of
 from research.core.errors import InputError, RefusedError
 from research.core.shapes import Shape
+from research.documents.calls import store_transcript
+from research.documents.reading.transcripts import read_transcript
+from research.documents.store import paragraphs
 from research.market.clock import market_now
 from research.sources.records import TranscriptRecord
 
@@ -50,11 +51,14 @@ def upload_transcript(new: NewTranscript, content: bytes | str) -> TranscriptOut
     if new.held_on and end_of(new.held_on - timedelta(days=2)) > now:
         raise InputError("The call's date is later than the desk's. Correct it, or leave it out.")
     instrument = resolve_symbol(new.symbol)
-    stored = instrument.transcripts.filter(fiscal_year=new.fiscal_year, quarter=new.quarter).first()
+    stored = instrument.documents.filter(fiscal_year=new.fiscal_year, quarter=new.quarter).first()
     if stored and not new.replace:
         raise RefusedError(f"The desk already has the {stored}. Choose “replace” to put this one in its place.")
     held_at = end_of(new.held_on) if new.held_on else None
     record = TranscriptRecord(new.fiscal_year, new.quarter, held_at, call.speeches)
     transcript = store_transcript(instrument, record, "Your upload", now, call.questions_from)
-    turns = [TurnOut.model_validate(each) for each in transcript.speeches.all()]
+    turns = [
+        TurnOut(speaker=turn.speaker, title=turn.role, in_questions=turn.in_questions, text=turn.text)
+        for turn in paragraphs(transcript.passages.all())
+    ]
     return TranscriptOut(symbol=instrument.symbol, period=transcript.period, turns=turns)

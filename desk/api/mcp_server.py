@@ -47,7 +47,7 @@ def _tool_of(operation: Operation) -> Callable[..., CallToolResult]:
         except DeskError as error:
             raise ToolError(str(error)) from None
         except ValidationError as error:
-            raise ToolError(explain(error)) from None
+            raise ToolError(explain(error, exact_names=True)) from None
         finally:
             connection.close()  # Tools run in pooled threads, outside Django's request cycle.
         text = TextContent(type="text", text=json.dumps(result, ensure_ascii=False))

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -20,7 +21,7 @@ from desk.accounts.tokens import TokenError, admit
 from desk.api.operations import OPERATIONS, Operation
 from research.analysts.fetch import VendorPermissionError
 from research.core.errors import DeskError, InputError, NotFoundError, RefusedError
-from research.core.shapes import explain
+from research.core.shapes import explain, fault_in_words
 
 DESCRIPTION_PATH = "/api/openapi.json"
 
@@ -41,9 +42,11 @@ def _error(status: int, message: str, headers: dict[str, str] | None = None) -> 
 
 def _refusal(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, RequestError):
-        return _error(422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors[:8]) + ".")
+        return _error(422, " ".join(fault_in_words(fault, fault["loc"][-1:], True) for fault in error.errors[:8]))
     if isinstance(error, ValidationError):
-        return _error(422, explain(error))
+        return _error(422, explain(error, exact_names=True))
+    if isinstance(error.__cause__, RequestDataTooBig):
+        raise error.__cause__
     if isinstance(error, HttpError):
         return _error(error.status_code, str(error))
     statuses = {VendorPermissionError: 403, InputError: 422, NotFoundError: 404, RefusedError: 409}

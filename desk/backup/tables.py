@@ -5,13 +5,16 @@ So a backup can be taken before an upgrade's migrations, restored by a later rel
 
 import io
 import json
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
+from django.core.management import call_command
 from django.core.management.color import no_style
+from django.core.management.commands import migrate
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -38,15 +41,24 @@ def require_known(migrations: list[Migration], what: str) -> None:
         raise RefusedError(f"{what} is from a newer release of Research Desk. Upgrade first.")
 
 
-def _latest(migrations: list[Migration]) -> list[Migration]:
-    """The last of each app."""
+def _known(migrations: list[Migration]) -> list[Migration]:
     nodes = MigrationLoader(None).graph.nodes
-    return list(dict(sorted(each for each in migrations if each in nodes)).items())
+    return [each for each in migrations if each in nodes]
 
 
 def _models(migrations: list[Migration]) -> list[type[Model]]:
-    state = MigrationLoader(None).project_state(_latest(migrations))
-    return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    state = MigrationLoader(None).project_state(_known(migrations))
+    models = state.apps.get_models(include_auto_created=True)
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
+
+
+def _backed_up_models(migrations: list[Migration]) -> list[type[Model]]:
+    return [model for model in _models(migrations) if model._meta.app_label not in _TRANSIENT]
+
+
+def has_every_table(archive: ZipFile, migrations: list[Migration]) -> bool:
+    members = set(map(_member, _backed_up_models(migrations)))
+    return bool(members) and members <= set(archive.namelist())
 
 
 @contextmanager
@@ -62,24 +74,24 @@ def _snapshot() -> Iterator[None]:
 
 def dump(archive: ZipFile, migrations: list[Migration]) -> int:
     """Returns the number of rows."""
-    models, count = _models(migrations), 0
+    models, count = _backed_up_models(migrations), 0
     with _snapshot():
-        for model in (each for each in models if each._meta.app_label not in _TRANSIENT):
-            names = [field.attname for field in model._meta.concrete_fields]
+        for model in models:
+            names = [field.attname for field in model._meta.concrete_fields if not field.generated]
             with io.TextIOWrapper(archive.open(_member(model), "w", force_zip64=True), "utf-8") as file:
                 print(json.dumps(names), file=file)
                 for row in model._base_manager.order_by("pk").values_list(*names).iterator(_BATCH):
-                    print(json.dumps(row, default=str), file=file)
+                    print(json.dumps(row, default=_as_text), file=file)
                     count += 1
     return count
 
 
 def load(archive: ZipFile, migrations: list[Migration]) -> None:
-    """Replace the whole database with the archive's, at the archive's migrations."""
-    _drop_everything()
-    executor, targets = MigrationExecutor(connection), _latest(migrations)
-    executor.migrate(targets, [step for step in executor.migration_plan(targets, clean_start=True) if not step[1]])
-    models = [model for model in _models(migrations) if _member(model) in archive.namelist()]
+    """Fill an empty database with the archive's tables, at the archive's migrations."""
+    executor, wanted = MigrationExecutor(connection, _check_waiting_keys), _known(migrations)
+    in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    executor.migrate(wanted, [step for step in in_order if (step[0].app_label, step[0].name) in wanted])
+    models = _backed_up_models(migrations)
     with transaction.atomic(), connection.cursor() as cursor:
         for model in models:
             table = connection.ops.quote_name(model._meta.db_table)
@@ -104,13 +116,27 @@ def _member(model: type[Model]) -> str:
     return f"tables/{model._meta.db_table}.jsonl"
 
 
-def _drop_everything() -> None:
-    """On PostgreSQL only the desk's own tables go: the database may hold others."""
-    if connection.vendor == "sqlite":
-        connection.close()
-        for ending in ("", "-wal", "-shm"):
-            Path(f"{connection.settings_dict['NAME']}{ending}").unlink(missing_ok=True)
-        return
+def _as_text(value: object) -> str:
+    """As the field's `to_python` reads it."""
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _check_waiting_keys(action: str, migration: Any = None, fake: bool | None = False) -> None:
+    """In one long transaction, PostgreSQL alters no table whose foreign keys are still waiting to be checked."""
+    if action == "apply_start" and connection.vendor == "postgresql" and connection.in_atomic_block:
+        connection.check_constraints()
+
+
+class _Migrate(migrate.Command):
+    migration_progress_callback = staticmethod(_check_waiting_keys)
+
+
+def migrate_to_present() -> None:
+    call_command(_Migrate(), verbosity=0, skip_checks=True)
+
+
+def drop_own_tables() -> None:
+    """A PostgreSQL database may hold other tables too."""
     tables = [model._meta.db_table for model in _models(applied_migrations())] + ["django_migrations"]
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE IF EXISTS {', '.join(map(connection.ops.quote_name, tables))} CASCADE")

@@ -18,7 +18,7 @@ def backup(
 ) -> None:
     """Write the whole desk to one file. Safe while the desk runs."""
     start()
-    from desk.backup.archive import write_backup
+    from desk.backup.backups import write_backup
 
     rows = write_backup(file, with_keys=with_keys)
     if as_json:
@@ -35,10 +35,12 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], 
     from desk.startup import claim_folder
 
     claim_folder(alone=True)
-    from desk.backup.archive import restore_backup
+    from desk.backup.restore import restore_backup
 
-    replaced = restore_backup(file)
+    restored = restore_backup(file)
     if as_json:
-        print_json({"restored": file.resolve(), "replaced": replaced})
-    else:
-        print(f"Restored {file}." + (f" What it replaced is in {replaced}." if replaced else ""))
+        print_json({"restored": file.resolve(), "replaced": restored.replaced, "set_aside": restored.set_aside})
+        return
+    print(f"Restored {file}." + (f" What it replaced is in {restored.replaced}." if restored.replaced else ""))
+    for path in restored.set_aside:
+        print(f"A file that had changed since is kept as {path}.")

@@ -7,7 +7,7 @@ from desk.cli.output import print_table
 from research.core import words
 
 if TYPE_CHECKING:
-    from desk.actions.book_shapes import BookOut, ImportOut
+    from desk.actions.book_shapes import BookOut, ChangeOut, ImportOut
     from research.books.holdings import Holdings
 
 
@@ -29,8 +29,25 @@ def print_book(shown: "BookOut") -> None:
             for each in shown.positions
         ),
     )
+    for asset in shown.unpriced:
+        value = "no rate" if asset.value is None else words.money(asset.value, shown.currency)
+        print(f"Unpriced: {asset.name}, {value} as its file gave it on {words.day(asset.valued_on, year=True)}")
+    if len(shown.accounts) > 1:
+        print(f"Accounts: {', '.join(f'{x.name} {words.money(x.value, shown.currency)}' for x in shown.accounts)}")
+    for notice in shown.notices:
+        print(notice)
     if shown.watchlist:
         print(f"Watching: {', '.join(shown.watchlist)}")
+
+
+def print_changes(changes: list["ChangeOut"]) -> None:
+    for change in changes:
+        undone = f" (undone on {words.day(change.undone_at, year=True)})" if change.undone_at else ""
+        print(f"{change.id}. {words.moment(change.at, year=True)}: {change.summary}{undone}")
+        for line in change.details:
+            print(f"     {line}")
+    if not changes:
+        print("No change is recorded yet.")
 
 
 def print_holdings(holdings: "Holdings") -> None:
@@ -49,8 +66,15 @@ def print_holdings(holdings: "Holdings") -> None:
             ),
             text_columns=2,
         )
-    if holdings.cash is not None:
-        print(f"Cash: {words.money(holdings.cash, holdings.cash_currency or '', places=2)}")
+    for asset in holdings.unpriced:
+        print(f"At the file's value: {asset.name}, {words.money(asset.value, asset.currency or '', places=2)}")
+    for balance in holdings.balances:
+        account = f" in {balance.account}" if balance.account else ""
+        print(f"Cash{account}: {words.money(balance.amount, balance.currency or '', places=2)}")
+    if holdings.as_of:
+        print(f"Dated: {words.day(holdings.as_of, year=True)}")
+    if holdings.reconciliation:
+        print(holdings.reconciliation)
     if holdings.watchlist:
         print(f"Watching: {', '.join(holdings.watchlist)}")
     for notice in holdings.notices:
@@ -63,6 +87,8 @@ def print_difference(imported: "ImportOut") -> None:
     difference = imported.difference
     if difference.is_empty:
         print(f"Nothing changed: “{imported.name}” already matches the file.")
+    elif len(imported.accounts) > 1:
+        print(f"Imported into {words.listed(difference.accounts)}.")
     if difference.changes:
         print_table(
             ("Symbol", "Change", "Quantity before", "Quantity now", "Cost before", "Cost now"),
@@ -80,9 +106,8 @@ def print_difference(imported: "ImportOut") -> None:
             text_columns=2,
         )
         print(f"Unchanged: {words.count(difference.unchanged, 'position')}")
-    if difference.cash is not None and difference.cash_before is not None:
-        before, now = (words.money(c, imported.currency, places=2) for c in (difference.cash_before, difference.cash))
-        print(f"Cash: {before} before, {now} now")
+    for line in difference.other_changes:
+        print(line)
     if difference.kept:
         print(f"Kept as they were: {words.listed(difference.kept)}")
     if difference.watched:

@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from desk.cli.output import BookName, Json, print_json, print_table, start
+from research.core.errors import InputError
 
 app = typer.Typer()
+_ANSWERS = {"shares": "--shares new or --shares old", "confirm": "--confirm if you mean it"}
 
 
 @app.command()
@@ -14,15 +16,22 @@ def call(
     book: BookName,
     text: Annotated[str, typer.Argument(help="Such as “NVDA above 130 within 5 days”, or “… at 5 days”.")],
     probability: Annotated[float | None, typer.Option(help="From 0 to 1.")] = None,
+    shares: Annotated[str | None, typer.Option(help="On the eve of a split: new or old.")] = None,
+    confirm: Annotated[bool, typer.Option("--confirm", "--yes", help="Make it even if it is already true.")] = False,
     as_json: Json = False,
 ) -> None:
     """Make your own Call."""
     start()
     from desk.actions.calls import NewCall, add_call
+    from research.calls.doubts import QuestionError
     from research.calls.models import Exclusion
     from research.core import words
 
-    made = add_call(NewCall(book=book, text=text, probability=probability))
+    given = {"book": book, "text": text, "probability": probability, "shares": shares, "confirm": confirm}
+    try:
+        made = add_call(NewCall.model_validate(given))
+    except QuestionError as question:
+        raise InputError(f"{question.question} Run it again with {_ANSWERS[question.field]}.") from None
     if as_json:
         print_json(made)
         return

@@ -19,16 +19,16 @@ def ask(
     builtin: Annotated[bool, typer.Option("--builtin", help="Answer from the data alone, with no model.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Ask about a company. If the desk asks back, the status is 2: reply with another desk ask."""
+    """Ask about your book or a company. If the desk asks back, the status is 2: reply with another desk ask."""
     start()
     from desk.actions import consult
 
-    asked = consult.Question(question=question, book=book, conversation=conversation, builtin=builtin)
+    asked = consult.QuestionIn(question=question, book=book, conversation=conversation, builtin=builtin)
     out = consult.ask(asked, in_terminal=True)
     if as_json:
         print_json(out)
     else:
-        print(out.answer or out.reason)
+        print(_with_the_answer_on_line_one(out.answer) if out.answer else out.reason)
     if out.status == "needs_reply":
         note(f'Reply with: desk ask "{out.choices[0] if out.choices else "…"}" --conversation {out.conversation}')
         raise typer.Exit(2)
@@ -56,7 +56,7 @@ def transcript(
     """Add the transcript of an earnings call, for Consult to quote."""
     start()
     from desk.actions.transcripts import NewTranscript, upload_transcript
-    from research.companies.transcript_files import MAX_BYTES
+    from research.documents.reading.transcripts import MAX_BYTES
 
     new = NewTranscript(symbol=symbol, fiscal_year=year, quarter=quarter, held_on=held and held.date(), replace=replace)
     with file.open("rb") as opened:
@@ -65,3 +65,9 @@ def transcript(
         print_json(stored)
     else:
         print(stored.summary)
+
+
+def _with_the_answer_on_line_one(answer: str) -> str:
+    """Scripts read the first line, so how the question was read shares it with the first sentence."""
+    reading, _, rest = answer.partition("\n\n")
+    return f"{reading} {rest}" if reading.startswith("Read as:") and rest[:1].isalnum() else answer

@@ -24,6 +24,7 @@ def deep(
     cap: Annotated[
         str | None, typer.Option(metavar="DOLLARS", help="The study's cap, when starting or resuming.")
     ] = None,
+    book: Annotated[str, typer.Option(help="What “my book” means. By default, the first.", show_default=False)] = "",
     builtin: Annotated[bool, _flag("--builtin", "Make a free evidence-only study.")] = False,
     resume: Annotated[bool, _flag("--resume", "Carry on study ID, or the latest unfinished one.")] = False,
     report_now: Annotated[bool, _flag("--report-now", "Have a stopped study report on what it has, free.")] = False,
@@ -43,8 +44,8 @@ def deep(
     chosen = sum(takes_id) + sum(takes_nothing)
     if chosen > 1 or (text and any(takes_nothing)) or not (chosen or text):
         raise InputError("Give a question to study, or one of the options that desk deep --help lists.")
-    if (chosen and (depth or builtin)) or (chosen and cap and not going_on):
-        raise InputError("--depth and --builtin go with a new question, and --cap with that or with --resume.")
+    if (chosen and (depth or builtin or book)) or (chosen and cap and not going_on):
+        raise InputError("--depth, --book and --builtin go with a new question, and --cap with that or --resume.")
     start()
     from desk.actions import deep as studies
     from desk.cli import study_output as show
@@ -65,7 +66,9 @@ def deep(
     if set_phase:
         study = studies.set_study_phase(studies.PhaseChange(study=_id(set_phase[0]), phase=_name(set_phase[1])))
     elif not chosen:
-        request = studies.StudyRequest(query=text, depth=_name(depth or "standard"), cap_usd=cap, builtin=builtin)
+        request = studies.StudyRequest(
+            query=text, depth=_name(depth or "standard"), book=book, cap_usd=cap, builtin=builtin
+        )
         study = show.work_in_view(studies.prepare_study(request))
     else:
         pk = _id(text) if text else studies.latest_study(unfinished=not status)

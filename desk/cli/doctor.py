@@ -39,4 +39,7 @@ def doctor(probe: Probe = True, as_json: Json = False) -> None:
         failing = [each.subject for each in found.findings if each.level == "problem"]
         failing += [each.label for each in found.sources if each.needs_attention]
         note(f"Needs attention: {words.listed(failing)}.")
+        for each in found.findings:
+            if each.level == "problem" and each.advice:
+                note(each.advice)  # The table folds a long path, which then cannot be copied.
         raise typer.Exit(1)

@@ -36,13 +36,16 @@ def decide(
     symbol: str = "",
     brief: Annotated[int | None, typer.Option(help="The id of the brief that it rested on.")] = None,
     idea: Annotated[int | None, typer.Option(help="The id of the Idea that it rested on.")] = None,
+    study: Annotated[int | None, typer.Option(help="The id of the study that it rested on.")] = None,
     as_json: Json = False,
 ) -> None:
     """Record a decision that you have made. It changes no position."""
     start()
     from desk.actions.decisions import NewDecision, record_decision
 
-    made = record_decision(NewDecision(book=book, what=what, why=why, symbol=symbol, brief=brief, idea=idea))
+    made = record_decision(
+        NewDecision(book=book, what=what, why=why, symbol=symbol, brief=brief, idea=idea, study=study)
+    )
     if as_json:
         print_json(made)
     else:

@@ -1,4 +1,4 @@
-"""desk serve, demo, worker and schedule"""
+"""desk serve, demo and worker"""
 
 import gc
 import os
@@ -7,11 +7,11 @@ import socket
 import sys
 import threading
 import webbrowser
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from desk.cli.output import Json, note, print_json, start
+from desk.cli.output import note, start
 from research.core.errors import RefusedError
 
 app = typer.Typer()
@@ -52,27 +52,12 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, no_browser: NoBrowser = F
 def worker() -> None:
     """Start more workers for the same desk, with no web server. Ctrl-C stops them."""
     start()
-    from desk.jobs.supervisor import supervised_cluster
+    from desk.worker.supervisor import supervised_cluster
 
     _exit_on_signals()
     with supervised_cluster():
         print("The workers are running (Ctrl-C stops them).", flush=True)
         threading.Event().wait()
-
-
-@app.command()
-def schedule(switch: Annotated[Literal["on", "off"] | None, typer.Argument()] = None, as_json: Json = False) -> None:
-    """Show the schedule of morning and midday briefs, or turn it on or off."""
-    start()
-    from desk.actions.schedule import ScheduleChange, schedule_state, set_schedule
-
-    state = set_schedule(ScheduleChange(on=switch == "on", by="the command line")) if switch else schedule_state()
-    if state.on and not state.workers_alive:
-        note("Scheduled briefs are written only while `desk serve` or `desk worker` is running.")
-    if as_json:
-        print_json(state)
-    else:
-        print(f"Schedule on. {state.summary}." if state.on else "Schedule off.")
 
 
 def _exit_on_signals() -> None:
@@ -99,7 +84,7 @@ def _serve(listener: socket.socket, host: str, no_browser: bool) -> None:
 
     from desk.accounts.owner import setup_token
     from desk.asgi import application
-    from desk.jobs.supervisor import supervised_cluster
+    from desk.worker.supervisor import supervised_cluster
 
     _exit_on_signals()
     name = "127.0.0.1" if host in _ANY else f"[{host}]" if ":" in host else host

@@ -64,7 +64,7 @@ def mcp(read_only: ReadOnly = False) -> None:
     """Serve MCP over standard input and output."""
     start()
     from desk.api.mcp_server import build_server
-    from desk.jobs.stand_in import work_in_this_process
+    from desk.worker.in_process import work_in_this_process
 
     work_in_this_process()
     build_server(can_write=not read_only).run("stdio")

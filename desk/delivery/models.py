@@ -1,11 +1,20 @@
+import os
+
 from django.db import models
+
+USUAL_DESK_URL = "http://127.0.0.1:8000"
 
 
 class Topic(models.TextChoices):
     SCHEDULED_BRIEF = "scheduled_brief", "Scheduled briefs"
     REQUESTED_BRIEF = "requested_brief", "Briefs that you ask for"
-    TRIGGER = "trigger", "Fired triggers"
+    TRIGGER = "trigger", "Fired triggers and broken theses"
     FAILED_RUN = "failed_run", "Failed or missed scheduled runs"
+    STORY = "story", "Major stories between briefs"
+    WEEKLY = "weekly_review", "A weekly review"
+
+
+USUAL_TOPICS: list[Topic] = [topic for topic in Topic if topic not in (Topic.STORY, Topic.WEEKLY)]
 
 
 class Destination(models.Model):
@@ -16,6 +25,10 @@ class Destination(models.Model):
     topics = models.JSONField(default=list, blank=True)
     listening_since = models.DateTimeField(help_text="Wall time. No run that ended earlier is sent.")
     triggers_since = models.DateTimeField(help_text="Market time. No trigger that fired earlier is sent.")
+    secret_tag = models.CharField(
+        max_length=32, blank=True, help_text="Names its URL among the secrets, as a restore can reuse an id."
+    )
+    desk_url = models.CharField(max_length=300, blank=True, help_text="Where the desk was open when this was saved.")
 
     class Meta:
         ordering = ["pk"]
@@ -25,7 +38,11 @@ class Destination(models.Model):
 
     @property
     def secret_name(self) -> str:
-        return f"delivery:{self.pk}"
+        return f"delivery:{self.secret_tag or self.pk}"
+
+    def link_to(self, path: str) -> str:
+        """A page of the desk, at the address by which its owner reaches it."""
+        return (os.environ.get("DESK_PUBLIC_URL") or self.desk_url or USUAL_DESK_URL).rstrip("/") + path
 
 
 class Progress(models.TextChoices):

@@ -11,14 +11,15 @@ from dataclasses import dataclass, field
 from smtplib import SMTPServerDisconnected
 from traceback import walk_tb
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
-from desk.delivery.text import split, without_mentions
+from desk.delivery.text import plain_as_markdown, split, without_mentions
 from research.core.errors import DeskError, InputError
 from research.core.text import one_line
 
 MOST_PARTS = 20
 READ_TIMEOUT_SECONDS = 30
+_SMALLER_LIMITS = {"Slack": 7000}  # apprise allows more, but Slack cuts an attachment at 8,000 characters.
 _NO_ANSWER = (TimeoutError, ConnectionResetError, SMTPServerDisconnected)
 _BEFORE_SENDING = {"connect", "create_connection", "starttls", "login"}
 
@@ -46,7 +47,7 @@ class _Complaints:
 _complaints: ContextVar[_Complaints] = ContextVar("complaints")
 
 
-def _overhear(record: logging.LogRecord) -> bool:
+def _note_complaint(record: logging.LogRecord) -> bool:
     """apprise says why it failed only in its log, from inside its `except`. Lines can quote the URL: none passes."""
     if record.levelno >= logging.WARNING and (heard := _complaints.get(None)) is not None:
         heard.texts.append(record.getMessage())
@@ -57,7 +58,7 @@ def _overhear(record: logging.LogRecord) -> bool:
     return False
 
 
-logging.getLogger("apprise").addFilter(_overhear)
+logging.getLogger("apprise").addFilter(_note_complaint)
 
 
 @contextmanager
@@ -75,7 +76,7 @@ class Service:
         self.url, self.plugin = url, _plugin(url)
         self.name = str(self.plugin.service_name)
         if self.name == "Discord":
-            # Discord reads even plain text as Markdown, and apprise escapes it only in this mode.
+            # Discord reads even plain text as Markdown, so it is sent as that, escaped.
             self.plugin = _plugin(f"{url}{'&' if '?' in url else '?'}format=markdown")
         self.plugin.socket_read_timeout = max(self.plugin.socket_read_timeout, READ_TIMEOUT_SECONDS)
         self.plugin.retry = 0
@@ -87,7 +88,7 @@ class Service:
         self.format = self.plugin.resolve_format("text").value
 
     def parts_of(self, title: str, text: str) -> list[str]:
-        room = self.plugin.body_maxlen
+        room = min(self.plugin.body_maxlen, _SMALLER_LIMITS.get(self.name, self.plugin.body_maxlen))
         if self.plugin.title_maxlen <= 0 or self.plugin.overflow_amalgamate_title:
             room -= self._size(self._title(title, MOST_PARTS, MOST_PARTS)) + len("<b></b><br />\r\n")
         return split(without_mentions(text), lambda part: self._size(part) <= room, MOST_PARTS)
@@ -98,6 +99,9 @@ class Service:
             # Given plain text, apprise lets what looks like a tag through to Telegram as one.
             part, given_as = _as_html(part), "html"
             title = _as_html(title) if self.plugin.title_maxlen <= 0 else title
+        elif self.format == "markdown":
+            part, given_as = plain_as_markdown(part), "markdown"
+            title = plain_as_markdown(title)
         with _listening() as heard:
             try:
                 if self.plugin.notify(body=part, title=title, body_format=given_as, overflow="upstream"):
@@ -119,9 +123,7 @@ class Service:
 
     def _size(self, text: str) -> int:
         """In bytes once escaped, which is never less than the service's own count."""
-        from apprise.conversion import convert_between
-
-        escaped = convert_between("text", "markdown", text) if self.format == "markdown" else text
+        escaped = plain_as_markdown(text) if self.format == "markdown" else text
         return len((_as_html(text) if self.format == "html" else html.escape(escaped, quote=False)).encode())
 
     def _without_secrets(self, text: str) -> str:
@@ -140,9 +142,27 @@ def _plugin(url: str) -> Any:
     import apprise
 
     asset = apprise.AppriseAsset(app_id="Research Desk", app_desc="Research Desk", image_url_mask="", image_url_logo="")
-    if (plugin := apprise.Apprise.instantiate(url, asset=asset)) is None:
+    plugin = apprise.Apprise.instantiate(url, asset=asset)
+    if plugin is None and (plugin := _webhook(url, asset)) is None:
         raise InputError(
-            "apprise cannot use that URL. It starts with a service, such as mailtos://, slack:// or tgram://, "
+            "apprise cannot use that URL. It starts with https:// or a service, such as mailtos:// or tgram://, "
             "and needs all of that service's tokens."
         )
+    return plugin
+
+
+def _webhook(url: str, asset: Any) -> Any:
+    """A web address of no service that apprise knows. It is sent JSON, at exactly that path and query."""
+    from apprise.plugins.custom_json import NotifyJSON
+
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in ("http", "https") or not parts.hostname or " " in url:
+        return None
+    sign_in = {"user": parts.username, "password": parts.password}
+    plugin = NotifyJSON(host=parts.hostname, port=port, secure=parts.scheme == "https", asset=asset, **sign_in)
+    plugin.fullpath, plugin.service_name = f"{parts.path}?{parts.query}".removesuffix("?"), "Webhook"
     return plugin

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 _MENTION = re.compile(r"(?i)(?:(?<![\w/])@(?=[\w&!])|@(?=everyone|here))")
+_ADDRESS = re.compile(r"(https?://[^\s<>]+)")
 
 
 def markdown_as_plain(markdown: str) -> str:
@@ -18,7 +19,8 @@ def markdown_as_plain(markdown: str) -> str:
             bullet = f"[{token.info}] " if token.info else "• "
         elif token.type == "inline":
             text = "".join(_inline(token.children or []))
-            lines.append(f"\n{text.upper()}" if heading else bullet + text)
+            is_label = not bullet and token.content == f"**{text}**"  # Such as Gaps, which is set like a heading.
+            lines.append(f"\n{text.upper()}" if heading or is_label else bullet + text)
             bullet = ""
         heading = token.type == "heading_open"
     return "\n".join(lines).strip()
@@ -30,6 +32,14 @@ def _inline(tokens: Iterable[Token]) -> Iterator[str]:
         if token.type == "link_open":
             address = str(token.attrs["href"])
         yield f" ( {address} )" if token.type == "link_close" else "\n" if "break" in token.type else token.content
+
+
+def plain_as_markdown(text: str) -> str:
+    """For a service that reads everything as Markdown. An escape inside an address would break the link."""
+    from apprise.conversion import convert_between
+
+    pieces = enumerate(_ADDRESS.split(text))
+    return "".join(f"<{piece}>" if place % 2 else convert_between("text", "markdown", piece) for place, piece in pieces)
 
 
 def without_mentions(text: str) -> str:

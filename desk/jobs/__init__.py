@@ -1,1 +1,1 @@
-"""The only code that touches django-q."""
+"""Queued work and the schedule: what is due, and how it is handed over. `desk.worker` does it."""

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django_q import admin as queue_admin
 
-from desk.jobs.models import Heartbeat, Job, ScheduleSwitch
+from desk.jobs.models import BookHours, Job, ScheduleSwitch
 from research.admin import ReadOnly
 
 # django-q's own pages would let staff run any function, and so get round the code that guards the limits.
@@ -17,11 +17,11 @@ class JobAdmin(ReadOnly):
     search_fields = ["key", "error"]
 
 
-@admin.register(Heartbeat)
-class HeartbeatAdmin(ReadOnly):
-    list_display = ["__str__", "at", "task_at"]
-
-
 @admin.register(ScheduleSwitch)
 class ScheduleSwitchAdmin(ReadOnly):
     list_display = ["__str__", "changed_at", "changed_by"]
+
+
+@admin.register(BookHours)
+class BookHoursAdmin(ReadOnly):
+    list_display = ["book", "morning", "midday", "zone", "market"]

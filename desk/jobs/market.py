@@ -12,6 +12,7 @@ from research.briefs.triggers import unfired
 from research.calls.settle import unsettled
 from research.market.clock import market_now, set_market_time
 from research.sync.refresh import refresh_book
+from research.theses.models import Thesis
 from researchers.briefing.replay import morning_brief
 from researchers.briefing.scoring import score
 from researchers.engine.choice import current_model
@@ -23,7 +24,7 @@ SCORE_EVERY_MINUTES = 15
 def queue_scoring() -> None:
     """Often enough to follow every exchange's close, and to pick up one that a vendor posts late."""
     now = market_now()
-    if unsettled(now).exists() or unfired(now).exists():
+    if unsettled(now).exists() or unfired(now).exists() or Thesis.objects.exists():
         enqueue(open_job("score", key=f"score:{int(now.timestamp()) // (60 * SCORE_EVERY_MINUTES)}"))
 
 

@@ -5,10 +5,12 @@ from typing import Any
 
 from desk.jobs.models import Job
 from desk.jobs.queue import enqueue, open_job
+from research.books.markets import markets_of
 from research.books.models import Book
 from research.core.calendar import calendar_for
 from research.core.clock import NEW_YORK
 from research.market.clock import desk_state, market_now
+from research.sync.documents import read_companies
 from research.sync.kinds import DAY
 from research.sync.prune import prune_items, prune_replies
 from research.sync.refresh import refresh_books
@@ -17,7 +19,7 @@ from researchers.engine.work import report
 
 BUSY_MINUTES, QUIET_MINUTES = 15, 60
 EXTENDED_HOURS = range(4, 21)
-SECONDS_ALLOWED = 600
+SECONDS_ALLOWED, SECONDS_TO_READ = 600, 120
 
 
 def active_refresh() -> Job | None:
@@ -27,6 +29,8 @@ def active_refresh() -> Job | None:
 def _slot(now: datetime) -> int:
     local = now.astimezone(NEW_YORK)
     is_busy = calendar_for().is_session(local.date()) and local.hour in EXTENDED_HOURS
+    codes = {code for codes in markets_of(Book.objects.all()).values() for code in codes}
+    is_busy = is_busy or any(calendar_for(code).is_open(now) for code in codes)
     minute = int(now.timestamp()) // 60
     return minute - minute % (BUSY_MINUTES if is_busy else QUIET_MINUTES)
 
@@ -45,6 +49,10 @@ def refresh_job(job: Job) -> dict[str, Any]:
     report(job, "Fetching what is new")
     books, now = list(Book.objects.all()), market_now()
     refresh_books(books, now, now - DAY, SECONDS_ALLOWED)
+    report(job, "Reading filings")
+    read_companies(
+        list({each.pk: each for book in books for each in book.instruments()}.values()), now, SECONDS_TO_READ
+    )
     return {"books": len(books)}
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from desk.sample.cast import ANALYSTS, COMPANIES, LAST_DAY, NEWS_FROM, PUBLISHERS, SPLIT, Company
 from desk.sample.prices import Closes, Row
-from desk.sample.results import Quarter, at
+from desk.sample.quarters import SampleQuarter, at
 from research.core.calendar import calendar_for
 
 _PLACES = ("Ruritania", "Lilliput", "Erewhon", "Freedonia", "Atlantis", "Brigadoon", "Avalon", "Elbonia")
@@ -101,7 +101,7 @@ def daily_stories(random: Random, closes: Closes) -> Iterator[Row]:
             yield story(random, at(day, random.randint(2, 8), random.randint(0, 40)), fill(random, theme, COMPANIES[0]))
 
 
-def results_story(random: Random, quarter: Quarter) -> Row:
+def results_story(random: Random, quarter: SampleQuarter) -> Row:
     verb = "beats" if quarter.surprise > 0 else "misses"
     title = f"{quarter.company.name} {verb} estimates with revenue of ${quarter.revenue:,} million"
     summary = f"It expects about ${quarter.outlook:,} million next quarter."

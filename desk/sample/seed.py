@@ -10,6 +10,7 @@ from desk.accounts.owner import sample_visitor
 from desk.actions import book_edits, books, calls, consult, decisions, deep, digests, pins
 from desk.sample.cast import REPLAY_FROM, REPLAY_TO
 from desk.sample.folder import READY
+from desk.sample.theses import write_theses
 from research.analysts.sync import sync_ratings
 from research.books.edit import find_book
 from research.books.models import Book
@@ -55,6 +56,7 @@ def seed_sample(say: Callable[[str], None]) -> None:
         book_edits.add_note(
             book_edits.NewNote(book=BOOK, text="No single name above a third of the book. Glintstone is the hedge.")
         )
+        write_theses(BOOK)
         book = find_book(BOOK)
         sessions = sessions_to_replay(REPLAY_FROM, REPLAY_TO)
         # Every second morning until the last two weeks, which halves the wait at the first start.
@@ -64,7 +66,7 @@ def seed_sample(say: Callable[[str], None]) -> None:
         pins.pin(pins.NewPin(book=BOOK, question="When does Quillfeather report its next results?"))
         sync_ratings(market_now())
     for question in QUESTIONS:
-        consult.ask(consult.Question(question=question, book=BOOK, builtin=True))
+        consult.ask(consult.QuestionIn(question=question, book=BOOK, builtin=True))
     study = deep.StudyRequest(query="Is Zorbit Semiconductor's margin sustainable?", builtin=True)
     deep.work_study(deep.prepare_study(study).id)
     (settings.DESK_HOME / READY).touch()

@@ -9,13 +9,16 @@ from random import Random
 
 from desk.sample import news
 from desk.sample.cast import COMPANIES, FIRST_DAY, GAUGES, LAST_DAY, NEWS_FROM, SPLIT, Company
+from desk.sample.documents import current_report, document_row, insider_rows
 from desk.sample.prices import Closes, Row, bar_rows, make_closes
-from desk.sample.results import at, filing_row, make_quarters, result_rows
+from desk.sample.quarters import at, make_quarters
+from desk.sample.results import result_rows
 from research.core import calendar
 from research.core.calendar import calendar_for
 
 SEED = 7
 Jumps = dict[tuple[str, date], float]
+DIVIDENDS = {"NOODL": "0.52", "GLINT": "0.15", "WOMBT": "0.40", "SPY": "1.70"}  # Each quarter.
 
 
 def write_tape(folder: Path) -> None:
@@ -23,7 +26,9 @@ def write_tape(folder: Path) -> None:
     tables = defaultdict(list)
     for name, row in _rows(Random(SEED)):
         tables[name].append(row)
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "documents").mkdir(parents=True, exist_ok=True)
+    for row in tables["documents"]:
+        (folder / str(row["path"])).write_text(str(row.pop("content")), encoding="utf-8")
     for name, rows in tables.items():
         with (folder / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
             writer = csv.DictWriter(file, list(dict.fromkeys(column for row in rows for column in row)))
@@ -42,6 +47,11 @@ def _rows(random: Random) -> Iterator[tuple[str, Row]]:
     yield from (("headlines", row) for row in [*news.daily_stories(random, closes), news.split_story(random)])
     yield from (("ratings", row) for row in news.rating_rows(random, closes))
     yield from (("macro", row) for row in news.macro_rows())
+    for place, (symbol, amount) in enumerate(DIVIDENDS.items()):
+        yield from (
+            ("dividends", {"symbol": symbol, "ex_date": day, "amount": amount}) for day in days[40 + 5 * place :: 63]
+        )
+    yield from (("documents", row) for row in insider_rows())
     yield "splits", dict(zip(("symbol", "date", "ratio"), SPLIT, strict=True))
 
 
@@ -70,8 +80,8 @@ def _company_rows(random: Random, company: Company, days: list[date], jumps: Jum
         title, summary = (news.fill(random, text, company) for text in (event.title, event.summary))
         yield "headlines", news.story(random, when, title, summary, symbol)
         if event.item:
-            yield "filings", filing_row(company, "8-K", when, f"{symbol}-{day}-8-K", event.item)
-            yield "filing_text", {"symbol": symbol, "accession": f"{symbol}-{day}-8-K", "text": f"{title}. {summary}"}
+            page = current_report(event.item, title, summary)
+            yield "documents", document_row(company, "8-K", when, f"{symbol}-{day}-8-K", page, event.item)
 
 
 def _early_quotes(random: Random, closes: Closes, jumps: Jumps) -> Iterator[Row]:

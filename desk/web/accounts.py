@@ -16,6 +16,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from desk.accounts.owner import is_setup_token, sample_visitor
+from desk.web import own_account
 from desk.web.frame import frame_of
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -58,6 +59,8 @@ def create_owner(request: HttpRequest, token: str) -> HttpResponse:
 
 
 urlpatterns = [
+    path("account/", own_account.account_page, name="account"),
+    path("account/elsewhere/", own_account.sign_out_elsewhere, name="sign_out_elsewhere"),
     path("accounts/login/", SignIn.as_view(), name="sign_in"),
     path("accounts/logout/", LogoutView.as_view(), name="sign_out"),
     path("accounts/sample/", enter_sample, name="enter_sample"),

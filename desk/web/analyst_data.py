@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Max, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -28,7 +27,7 @@ _STALE_AFTER = timedelta(hours=20)
 _ORIGINS = {"tape": "The tape", "yahoo": "Yahoo Finance", "eastmoney": "Eastmoney"}
 
 
-class ImportForm(forms.Form):
+class RatingsImportForm(forms.Form):
     file = forms.FileField(
         label="Ratings, as CSV or xlsx",
         help_text="It needs columns for the date, the symbol, the rating, and the analyst or the firm.",
@@ -64,7 +63,7 @@ def freshness(now: datetime) -> dict[str, Any]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def data(request: HttpRequest) -> HttpResponse:
     posted = request.POST.get("form")
-    upload = ImportForm(request.POST, request.FILES) if posted == "import" else ImportForm()
+    upload = RatingsImportForm(request.POST, request.FILES) if posted == "import" else RatingsImportForm()
     follow = SyncForm(request.POST) if posted == "sync" else SyncForm()
     if upload.is_valid():
         with errors_into(upload):
@@ -77,10 +76,9 @@ def data(request: HttpRequest) -> HttpResponse:
             actions.queue_sync(actions.SyncRequest(symbols=symbols, a_shares_since=since))
             return back(request, "analysts_data")
     now = frame_of(request).now
-    rows = Report.objects.known(now).values("source", "file_name").order_by("source", "file_name")
     origins = [
         row | {"label": row["file_name"] if row["source"] == FILE else _ORIGINS.get(row["source"], row["source"])}
-        for row in rows.annotate(count=Count("pk"), first=Min("day"), last=Max("day"))
+        for row in reading.origins(now)
     ]
     context = {
         "upload": upload,
@@ -102,7 +100,7 @@ def _tell(request: HttpRequest, result: actions.SyncOut) -> None:
 @require_POST
 def remove(request: HttpRequest) -> HttpResponse:
     removed = actions.remove_import(storable(request.POST.get("file_name", "")))
-    messages.success(request, f"Removed {words.count(removed, 'report')}. Import the file again to bring them back.")
+    messages.success(request, f"Removed {words.count(removed, 'report')}. Any that another file also holds are kept.")
     return redirect("analysts_data")
 
 

@@ -17,7 +17,7 @@ from research.analysts.consensus import consensus_of
 from research.analysts.exchanges import BENCHMARKS
 from research.analysts.models import Report
 from research.analysts.plot import ratings_on_price
-from research.analysts.scores import SMALL_SAMPLE, SPANS, Record, ranked
+from research.analysts.scores import SMALL_SAMPLE, SPANS, AnalystRecord, ranked
 from research.core.text import storable
 from research.market.history import history_of
 from research.market.models import Instrument
@@ -34,7 +34,7 @@ def _question(request: HttpRequest, needs: NeedsInput) -> HttpResponse:
     return render(request, "analysts/question.html", {"needs": needs})
 
 
-def _ranking(request: HttpRequest, asked: RankRequest, rank_by: str, records: list[Record]) -> dict[str, Any]:
+def _ranking(request: HttpRequest, asked: RankRequest, rank_by: str, records: list[AnalystRecord]) -> dict[str, Any]:
     group, members = reading.in_group(records, asked.group)
     page = page_of(request, ranked(members, rank_by, asked.min_reports), min(asked.limit, 100))
     return {
@@ -109,6 +109,7 @@ def analyst(request: HttpRequest, author_id: str) -> HttpResponse:
         "firms": reading.firms_of(record.pk, now),
         "shares": [each for place, each in enumerate(shares) if place < 30 or each.symbol == chosen],
         "without_best": workings.without_best_stock(record, shares),
+        "unpriced": workings.unpriced_count(record, now),
         "main_sector": workings.main_sector(shares),
         "chosen": chosen,
         "plotted": plotted,
@@ -136,15 +137,17 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 def symbol_context(instrument: Instrument, now: datetime) -> dict[str, Any]:
     """For `analysts/on_symbol.html`. Those with the best records come first."""
     members = reading.in_group(reading.covering(instrument.symbol, now), None)[1]
+    if not members:
+        return {"coverage": {"symbol": instrument.symbol, "count": 0, "rows": [], "consensus": None}}
     best = ranked(members, "total", 0)[:ON_A_SYMBOL_PAGE]
     latest = reading.latest_on(instrument.symbol, best, now, 1)
     reports, history = [latest[each.pk].latest[0].report for each in best], history_of(instrument, now, 1)
-    targets = [each.target and each.target / history.shares_factor(each.known_at) for each in reports]
+    targets = [each.target and each.target / history.price_factor(each.known_at) for each in reports]
     coverage = {
         "symbol": instrument.symbol,
         "count": len(members),
         "rows": list(zip(best, reports, targets, strict=True)),
-        "consensus": consensus_of(instrument.symbol, now) if members else None,
+        "consensus": consensus_of(instrument.symbol, now),
     }
     return {"coverage": coverage}
 

@@ -11,6 +11,7 @@ from research.books.holdings import MAX_FILE_BYTES
 from research.books.reading.currencies import CODES
 from research.core import cells
 from research.core.errors import InputError
+from research.core.money import MINOR_UNITS
 
 _FIRST = ["USD", "EUR", "GBP"]
 CURRENCIES = [(code, code) for code in _FIRST + sorted(CODES - set(_FIRST))]
@@ -33,6 +34,11 @@ class AmountField(forms.CharField):
 
 def date_field(label: str, **options: Any) -> forms.DateField:
     return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **options)
+
+
+def account_field(help_text: str = "") -> forms.CharField:
+    widget = forms.TextInput({"list": "accounts", "autocomplete": "off"})
+    return forms.CharField(max_length=80, required=False, help_text=help_text, widget=widget)
 
 
 class SourceForm(forms.Form):
@@ -70,10 +76,11 @@ class SourceForm(forms.Form):
 
 
 class ImportForm(SourceForm):
+    account = account_field("The one to replace, or a new name. Leave it empty to go by the file.")
     keep_others = forms.BooleanField(
-        label="Keep the positions that the file does not list",
+        label="Keep what the file does not list",
         required=False,
-        help_text="For a second account's file. A name in both takes the file's quantity.",
+        help_text="For a file that is only part of the book, such as a second account's.",
     )
 
 
@@ -105,7 +112,7 @@ class ReadingForm(forms.Form):
 class BookForm(forms.Form):
     name = forms.CharField(max_length=80)
     currency = forms.ChoiceField(label="Base currency", choices=CURRENCIES)
-    cash = AmountField(required=False, help_text="In the base currency. Negative for a margin loan.")
+    benchmark = forms.CharField(max_length=40, required=False, help_text="What Review measures the book against.")
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -118,7 +125,26 @@ class PositionForm(forms.Form):
     symbol = forms.CharField(max_length=40)
     quantity = AmountField()
     cost_per_share = AmountField(required=False)
+    currency = forms.ChoiceField(
+        label="Cost in", required=False, choices=[("", "The listing's"), *CURRENCIES, *((c, c) for c in MINOR_UNITS)]
+    )
+    account = account_field()
     as_of = date_field("Quantity as of")
+    # An edit names the position that it replaces, and the instant whose shares it shows: a split may come meanwhile.
+    was_symbol = forms.CharField(required=False, widget=forms.HiddenInput)
+    was_account = forms.CharField(required=False, widget=forms.HiddenInput)
+    shown_at = forms.DateTimeField(required=False, widget=forms.HiddenInput)
+
+
+class CashForm(forms.Form):
+    amount = AmountField()
+    currency = forms.ChoiceField(choices=CURRENCIES)
+    account = account_field()
+
+
+class AccountForm(forms.Form):
+    account = forms.CharField(max_length=80, widget=forms.TextInput({"list": "accounts", "autocomplete": "off"}))
+    new_name = forms.CharField(max_length=80)
 
 
 class WatchForm(forms.Form):

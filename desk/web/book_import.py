@@ -13,15 +13,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from desk.actions import books, briefs
+from desk.actions.book_layouts import remember_layout
 from desk.actions.book_shapes import BookOut
 from desk.web.book_forms import ImportForm, NewBookForm, ReadingForm, SourceForm
 from desk.web.errors import errors_into
 from desk.web.frame import frame_of
 from research.books.holdings import Holdings
-from research.books.importing import Plan
+from research.books.importing import ImportPlan
+from research.books.layouts import recall
 from research.books.models import Book
-from research.books.reading import outline, read_holdings
-from research.books.reading.choices import LABELS, Choices
+from research.books.reading import read_holdings
+from research.books.reading.choices import LABELS, Choices, UnreconciledError
+from research.books.reading.outline import outline
 from research.core import words
 from research.core.errors import DeskError, InputError
 from research.core.symbols import split_symbols
@@ -34,7 +37,7 @@ EDITABLE_ROWS = 300
 class Target:
     """Where the holdings are going."""
 
-    plan: Callable[[Holdings], Plan]
+    plan: Callable[[Holdings], ImportPlan]
     save: Callable[[Holdings], HttpResponse]
     context: dict[str, Any]
 
@@ -50,7 +53,7 @@ def new_book(request: HttpRequest) -> HttpResponse:
         watch = split_symbols(given["watch"])
         return books.NewBook(name=given["name"], currency=given["currency"] or None, watch=watch, holdings=holdings)
 
-    def plan(holdings: Holdings) -> Plan:
+    def plan(holdings: Holdings) -> ImportPlan:
         context["target"], planned = books.plan_new_book(new(holdings), quick=True)
         return planned
 
@@ -73,7 +76,10 @@ def import_into(request: HttpRequest, pk: int) -> HttpResponse:
     context = {"form": form, "book": book, "target": book}
 
     def wanted(holdings: Holdings) -> books.Import:
-        return books.Import(book=book.name, holdings=holdings, keep_others=form.cleaned_data["keep_others"])
+        given = form.cleaned_data
+        return books.Import(
+            book=book.name, holdings=holdings, account=given["account"], keep_others=given["keep_others"]
+        )
 
     def save(holdings: Holdings) -> HttpResponse:
         imported = books.import_holdings(wanted(holdings), quick=True)
@@ -94,17 +100,26 @@ def import_into(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _preview(request: HttpRequest, form: SourceForm, content: bytes, target: Target) -> HttpResponse:
     """Confirming saves only what was shown. With any correction since, the preview is shown again."""
-    reading = ReadingForm(request.POST)
-    choices = _choices(request, reading)
+    choices = given = _choices(request, reading := ReadingForm(request.POST))
+    if "shown" not in request.POST:
+        choices = recall(content, given)
+        reading = ReadingForm(initial=choices.model_dump())
+    is_remembered = choices != given
     shape = outline(content, choices)
-    plan = None
+    plan, question = None, ""
     with errors_into(form):
-        holdings = read_holdings(content, choices)
-        plan = target.plan(holdings)
+        try:
+            plan = target.plan(read_holdings(content, choices))
+        except UnreconciledError as error:
+            question = str(error)
+            plan = target.plan(read_holdings(content, choices.model_copy(update={"accept": True})))
         # A symbol found by its ISIN goes into its box, so that confirming does not depend on a second search.
         choices.symbols |= plan.resolved.found
-        if "confirm" in request.POST and request.POST.get("shown") == _mark(choices, form) and reading.is_valid():
-            return target.save(holdings)
+        is_as_shown = request.POST.get("shown") == _mark(choices, form) and reading.is_valid()
+        if "confirm" in request.POST and is_as_shown and not question:
+            saved = target.save(read_holdings(content, choices))
+            remember_layout(content, choices)
+            return saved
     rows = _rows(plan, choices) if plan else []
     editable = {row["holding"].written for row in rows if row["editable"]}
     context = target.context | {
@@ -119,13 +134,18 @@ def _preview(request: HttpRequest, form: SourceForm, content: bytes, target: Tar
         },
         "carried": base64.b64encode(content).decode(),
         "shown": _mark(choices, form),
-        "corrected": "confirm" in request.POST and not form.errors,
+        "corrected": "confirm" in request.POST and not form.errors and not question,
+        "question": question,
+        "is_remembered": is_remembered,
     }
     return render(request, "books/preview.html", context)
 
 
 def _mark(choices: Choices, form: SourceForm) -> str:
-    settings = [choices.model_dump(mode="json"), *map(form.cleaned_data.get, ("keep_others", "currency"))]
+    settings = [
+        choices.model_dump(mode="json", exclude={"accept"}),
+        *map(form.cleaned_data.get, ("keep_others", "account", "currency")),
+    ]
     return sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
 
@@ -137,12 +157,13 @@ def _choices(request: HttpRequest, reading: ReadingForm) -> Choices:
     reading.is_valid()
     given: dict[str, Any] = {name: value for name, value in reading.cleaned_data.items() if value}
     symbols = {written: "" if symbol == "-" else symbol for written, symbol in named("symbol:").items()}
+    given["accept"] = "accept" in request.POST
     return Choices.model_validate(
         given | {"columns": named("column:"), "symbols": symbols, "sheet": request.POST.get("sheet", "")}
     )
 
 
-def _rows(plan: Plan, choices: Choices) -> list[dict[str, Any]]:
+def _rows(plan: ImportPlan, choices: Choices) -> list[dict[str, Any]]:
     resolved = plan.resolved
     usable = sorted(resolved.positions, key=lambda each: not each.needs)
     return [
@@ -158,14 +179,14 @@ def _rows(plan: Plan, choices: Choices) -> list[dict[str, Any]]:
 
 def _after_creating(request: HttpRequest, created: BookOut, is_first: bool) -> HttpResponse:
     book = Book.objects.get(name=created.name)
-    request.session["book"] = book.pk
+    frame_of(request).open(book)
     if not created.positions and not created.watchlist:
         messages.info(request, "The book is empty, so it has no brief yet. Add a position or a symbol to watch.")
     elif is_first:
-        return redirect("/setup/model/")
+        return redirect("setup_model")
     else:
         try:
-            return redirect(f"/research/writing/{briefs.request_brief(briefs.BriefRequest(book=book.name)).id}/")
+            return redirect("writing", briefs.request_brief(briefs.BriefRequest(book=book.name)).id)
         except DeskError as error:
             messages.warning(request, f"The book was created, but its first brief was not started. {error}")
     return redirect("book", book.pk)

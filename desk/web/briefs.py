@@ -1,5 +1,6 @@
 """The Research hub's front page, and briefs."""
 
+from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -10,28 +11,33 @@ from django.views.decorators.http import require_POST, require_safe
 from desk.actions import briefs
 from desk.web.frame import attachment, back, frame_of, is_htmx, page_of
 from desk.web.hub import hub_page
+from research.books.kept import kept
 from research.books.models import Book
 from research.briefs.changes import changes_in
-from research.briefs.markdown import BASELINE_RULE, NOT_ORDERS
 from research.briefs.models import Brief
 from research.briefs.reading import briefs_of, contents_of
+from research.briefs.report import report_of
 from research.calls.record import calls_of, track_record, verdict
+from research.core.scoring import TrackRecord
 from researchers.engine.models import ACTIVE, Run, State
+
+
+@kept
+def _record_of(book: Book, now: datetime, author: str) -> TrackRecord:
+    return track_record(calls_of(book, now).filter(author=author), now)
 
 
 def _reading(request: HttpRequest, brief: Brief) -> dict[str, Any]:
     now, contents = frame_of(request).now, contents_of(brief)
-    record = track_record(calls_of(brief.book, now).filter(author=brief.model), now)
+    record = _record_of(brief.book, now, brief.model)
     return {
         "brief": brief,
-        "contents": contents,
+        "report": report_of(contents, now),
         "changes": changes_in(contents),
         "record": record,
         "verdict": verdict(record),
         "run": Run.objects.with_totals().filter(brief=brief).first(),
         "decisions": brief.decisions.filter(made_at__lte=now),
-        "not_orders": NOT_ORDERS,
-        "baseline_rule": BASELINE_RULE,
     }
 
 
@@ -49,7 +55,9 @@ def archive(request: HttpRequest, book: Book) -> dict[str, Any]:
 
 @require_safe
 def brief_page(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "research/brief.html", _reading(request, briefs.find_brief(pk)))
+    brief = briefs.find_brief(pk)
+    frame_of(request).open(brief.book)
+    return render(request, "research/brief.html", _reading(request, brief))
 
 
 @require_safe
@@ -60,7 +68,9 @@ def markdown(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def rate(request: HttpRequest, pk: int) -> HttpResponse:
-    briefs.rate_brief(briefs.Rating(brief=pk, useful={"yes": True, "no": False}.get(request.POST.get("useful", ""))))
+    briefs.rate_brief(
+        briefs.BriefRating(brief=pk, useful={"yes": True, "no": False}.get(request.POST.get("useful", "")))
+    )
     return (
         render(request, "research/rating.html", {"brief": briefs.find_brief(pk)}) if is_htmx(request) else back(request)
     )
@@ -78,6 +88,8 @@ def writing(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.with_totals().select_related("book"), pk=pk, kind="brief")
     if run.status == State.DONE and run.brief_id:
         return redirect("brief", run.brief_id)
+    if run.book:
+        frame_of(request).open(run.book)
     return render(request, "research/writing.html", {"work": run})
 
 

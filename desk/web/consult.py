@@ -1,7 +1,6 @@
 """Consult: the chat page, and the upload of transcripts."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -13,22 +12,26 @@ from django.views.decorators.http import require_http_methods, require_POST
 from desk.actions import consult, pins
 from desk.actions.transcripts import NewTranscript, upload_transcript
 from desk.web.errors import errors_into
-from desk.web.frame import back, frame_of, page_of
-from research.companies.models import Transcript
+from desk.web.frame import back, frame_of, page_of, user_of
 from research.companies.names import display_name
-from research.companies.transcript_files import MAX_BYTES
 from research.core.errors import InputError
+from research.documents.library import documents_known
+from research.documents.models import DocumentKind
+from research.documents.reading.transcripts import MAX_BYTES
+from researchers.consult.agents import Cause
 from researchers.consult.models import Conversation, Exchange
-from researchers.consult.routing.agents import Cause
 from researchers.consult.shapes import Answer
 from researchers.engine.models import Run, State
 
 _EXAMPLES = (
+    "How am I doing against the S&P this year?",
+    "What is my biggest risk?",
+    "What happens to my book if the Nasdaq falls 10%?",
+    "Is {} expensive?",
     "Summarize the last earnings call of {}",
     "Show revenue and margins by quarter for {}",
-    "How has {} stock done this year?",
+    "Why did {} move this week?",
     "Any news on {} this week?",
-    "What does {} do?",
     "What risk factors does {} list in its 10-K?",
 )
 
@@ -55,22 +58,12 @@ class Shown:
     unfinished: Run | None
 
     @property
-    def sources(self) -> dict[int, Any]:
-        return dict(enumerate(self.answer.sources if self.answer else [], 1))
-
-    @property
-    def other_sources(self) -> list[tuple[int, Any]]:
-        """Those that are not already listed in the answer itself."""
-        listed = {number for part in self.answer.parts for number in part.listed} if self.answer else set()
-        return [(number, source) for number, source in self.sources.items() if number not in listed]
-
-    @property
     def anchor(self) -> str:
         return f"source-{self.exchange.pk}-"
 
     @property
     def can_go_further(self) -> bool:
-        return bool(self.answer) or self.exchange.cause in (Cause.WHOLE_BOOK, Cause.OPINION)
+        return bool(self.answer) or self.exchange.cause in (Cause.WHICH_BOOK, Cause.OPINION)
 
 
 def _thread(request: HttpRequest, conversation: Conversation) -> list[Shown]:
@@ -90,14 +83,20 @@ def _examples(request: HttpRequest) -> list[str]:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def chat(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    conversation, book = consult.find_conversation(pk) if pk else None, frame_of(request).book
+    reader, frame = user_of(request), frame_of(request)
+    conversation = consult.find_conversation(pk, reader) if pk else None
+    book = frame.open(conversation.book) if conversation and conversation.book else frame.book
     form = QuestionForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
     if form.is_valid():
         with errors_into(form):
             name = book.name if book and not (conversation and conversation.book) else None
-            out = consult.request_answer(consult.Question(**form.cleaned_data, book=name, conversation=pk))
+            out = consult.request_answer(consult.QuestionIn(**form.cleaned_data, book=name, conversation=pk), reader)
             return redirect(f"{reverse('conversation', args=[out.conversation])}#exchange-{out.id}")
-    context = {"form": form, "conversation": conversation, "page": page_of(request, consult.known_conversations(), 15)}
+    context = {
+        "form": form,
+        "conversation": conversation,
+        "page": page_of(request, consult.known_conversations(reader), 15),
+    }
     if conversation:
         return render(request, "consult/conversation.html", context | {"thread": _thread(request, conversation)})
     form.fields["question"].widget.attrs["autofocus"] = True
@@ -106,21 +105,23 @@ def chat(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def again(request: HttpRequest, pk: int) -> HttpResponse:
-    return redirect("conversation", consult.answer_again(pk, builtin="builtin" in request.POST).conversation)
+    return redirect(
+        "conversation", consult.answer_again(pk, user_of(request), builtin="builtin" in request.POST).conversation
+    )
 
 
 @require_POST
 def pin(request: HttpRequest, pk: int) -> HttpResponse:
     if not (book := frame_of(request).book):
         raise InputError("A pin belongs to a book. Create one first.")
-    pins.pin(pins.NewPin(book=book.name, question=consult.show_answer(pk).question))
+    pins.pin(pins.NewPin(book=book.name, question=consult.show_answer(pk, user_of(request)).question))
     messages.success(request, f"Pinned. The next brief on {book} will answer it.")
-    return back(request, "/consult/")
+    return back(request, "consult")
 
 
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    consult.delete_conversation(pk)
+    consult.delete_conversation(pk, user_of(request))
     messages.success(request, "The conversation is deleted.")
     return redirect("consult")
 
@@ -135,7 +136,7 @@ def transcripts(request: HttpRequest) -> HttpResponse:
             content = given["file"].read(MAX_BYTES + 1) if given["file"] else given["text"]
             messages.success(request, upload_transcript(NewTranscript.model_validate(given), content).summary)
             return redirect("transcripts")
-    known = Transcript.objects.filter(known_at__lte=frame_of(request).now).select_related("instrument")
+    known = documents_known(frame_of(request).now).filter(kind=DocumentKind.CALL)
     page = page_of(request, known.order_by("instrument__symbol", "-fiscal_year", "-quarter"), 25)
     return render(request, "consult/transcripts.html", {"form": form, "page": page})
 

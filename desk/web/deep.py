@@ -15,17 +15,18 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from desk.actions import deep
+from desk.actions import deep, pins
 from desk.actions.study_status import studies_out
 from desk.web.errors import errors_into
-from desk.web.frame import is_htmx, page_of, require_staff
+from desk.web.frame import frame_of, is_htmx, page_of, require_staff
 from research.calls.models import BUILTIN
 from research.core import words
+from research.core.errors import InputError
 from research.market.models import Instrument
 from researchers.deep.coverage import answered
 from researchers.deep.depths import DEFAULT_DEPTH, DEPTHS
 from researchers.deep.models import Phase
-from researchers.deep.report import policy_of
+from researchers.deep.report_file import policy_of
 from researchers.engine.models import Run
 
 
@@ -55,7 +56,9 @@ def studies(request: HttpRequest) -> HttpResponse:
         del form.fields["cap_usd"], form.fields["builtin"]
     if form.is_valid():
         with errors_into(form):
-            return redirect("study", deep.request_study(deep.StudyRequest(**form.cleaned_data)).id)
+            book = frame_of(request).book
+            asked = deep.StudyRequest(**form.cleaned_data, book=book.name if book else "")
+            return redirect("study", deep.request_study(asked).id)
     page = page_of(request, deep.matching_studies(search), 20)
     found = studies_out(cast(QuerySet, page.object_list))
     context = {"form": form, "terms": terms, "search": search, "page": page, "studies": found}
@@ -111,6 +114,15 @@ def set_phase(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def pin(request: HttpRequest, pk: int) -> HttpResponse:
+    if not (book := frame_of(request).book):
+        raise InputError("A pin belongs to a book. Create one first.")
+    pins.pin(pins.NewPin(book=book.name, question=deep.find_study(pk).query))
+    messages.success(request, f"Pinned. The next brief on {book} will take up its question.")
+    return redirect("study", pk)
+
+
+@require_POST
 def clear(request: HttpRequest, pk: int) -> HttpResponse:
     deep.clear_study(pk)
     messages.success(request, "The study is cleared. What it spent stays on the Researcher page.")
@@ -147,6 +159,7 @@ urlpatterns = [
     path("deep/<int:pk>/resume/", resume, name="resume_study"),
     path("deep/<int:pk>/report-now/", report_now, name="report_study_now"),
     path("deep/<int:pk>/phase/", set_phase, name="set_study_phase"),
+    path("deep/<int:pk>/pin/", pin, name="pin_study"),
     path("deep/<int:pk>/clear/", clear, name="clear_study"),
     path("deep/<int:pk>/report/", report, name="study_report"),
     path("deep/<int:pk>/export/", export, name="export_study"),

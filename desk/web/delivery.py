@@ -11,15 +11,15 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from desk.actions import delivery
-from desk.delivery.models import Destination, Message, Progress, Topic
-from desk.jobs.tick import heartbeat_is_fresh
+from desk.delivery.models import USUAL_TOPICS, Destination, Message, Progress, Topic
+from desk.jobs.leases import workers_are_alive
 from desk.web.errors import errors_into
 from desk.web.frame import page_of, require_staff
 
 
 class DestinationForm(forms.Form):
     url = forms.CharField(
-        label="apprise URL",
+        label="Webhook or apprise URL",
         max_length=delivery.MAX_URL,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text="A secret: it is kept beside your keys and never shown again.",
@@ -32,7 +32,7 @@ class DestinationForm(forms.Form):
             self.fields["url"].required = False
             self.fields["url"].help_text = "Leave it empty to keep the one that is stored."
         for topic in Topic:
-            chosen = destination is None or topic in destination.topics
+            chosen = topic in (destination.topics if destination else USUAL_TOPICS)
             self.fields[topic] = forms.BooleanField(label=topic.label, required=False, initial=chosen)
 
 
@@ -46,7 +46,9 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         typed = form.cleaned_data
         with errors_into(form):
             topics = [topic for topic in Topic if typed[topic]]
-            change = delivery.DestinationChange(id=pk, url=typed["url"], name=typed["name"], topics=topics)
+            change = delivery.DestinationChange(
+                id=pk, url=typed["url"], name=typed["name"], topics=topics, desk_url=request.build_absolute_uri("/")
+            )
             saved = delivery.save_destination(change)
             messages.success(request, f"“{saved.name}” is saved. Send a test to be sure that it works.")
             return redirect("delivery")
@@ -55,7 +57,7 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         "editing": editing,
         "destinations": delivery.list_destinations(),
         "page": page_of(request, Message.objects.select_related("destination").order_by("-pk"), 25),
-        "workers_alive": heartbeat_is_fresh(),
+        "workers_alive": workers_are_alive(),
     }
     return render(request, "delivery/settings.html", context)
 

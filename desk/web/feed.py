@@ -13,18 +13,19 @@ from desk.actions import pins
 from desk.web.errors import errors_into
 from desk.web.frame import attachment, back, frame_of, is_htmx, page_of
 from desk.web.hub import hub_page
+from research.books.kept import names_of, valued
 from research.books.models import Book
-from research.books.valuation import value_book
 from research.briefs.pins import MAX_QUESTION, open_pins
 from research.calls.agenda import agenda, as_icalendar
-from research.core.clock import CHICAGO, end_of
+from research.core import words, zones
+from research.core.clock import end_of
 from research.core.symbols import BROAD_MARKET, normalise_or_none
-from research.feed.browse import browse, with_reactions
-from research.feed.models import Item, Kind
+from research.feed.browse import browse, entries_of, without_comment
+from research.feed.models import Item, ItemQuerySet, Kind
 from research.market.models import Instrument
 from research.sync.gaps import gaps_of
 
-PAGE = 40
+PAGE = 50
 CALENDAR_SPAN, FILE_SPAN = timedelta(days=27), timedelta(days=180)
 
 
@@ -38,6 +39,7 @@ class FeedFilters(forms.Form):
     about = forms.ChoiceField(required=False, choices=[("", "The book"), ("all", "Everything")])
     kind = forms.ChoiceField(required=False, choices=[("", "Every kind"), *Kind.choices])
     until = _day_field("Up to")
+    comment = forms.BooleanField(label="With opinion and lists", required=False)
 
 
 class CalendarStart(forms.Form):
@@ -48,11 +50,11 @@ class PinForm(forms.Form):
     question = forms.CharField(label="A question for the next brief", max_length=MAX_QUESTION)
 
 
-def feed_rows(request: HttpRequest, items: list[Item]) -> dict[str, Any]:
-    """The context that `research/items.html` needs."""
+def feed_rows(request: HttpRequest, wanted: ItemQuerySet, page: list[Item]) -> dict[str, Any]:
+    """The context that `research/items.html` needs, for a page of the wanted items."""
     book, now = frame_of(request).book, frame_of(request).now
     pinned = dict(open_pins(book, now).values_list("item_id", "pk")) if book else {}
-    return {"entries": with_reactions(items, now), "pinned": pinned}
+    return {"entries": entries_of(page, wanted, now), "pinned": pinned}
 
 
 @hub_page("research/feed.html")
@@ -64,22 +66,23 @@ def feed(request: HttpRequest, book: Book) -> dict[str, Any]:
     if symbol:
         scope = list(Instrument.objects.filter(symbol=normalise_or_none(symbol)))
     elif not about:
-        scope = [*book.instruments(), *Instrument.objects.filter(symbol=BROAD_MARKET)]
-    cutoff = min(now, end_of(until, CHICAGO)) if until and until < now.date() else now
-    items = browse(cutoff, scope, kind, query, macro=not symbol)
+        scope = [*names_of(book, now), *Instrument.objects.filter(symbol=BROAD_MARKET)]
+    cutoff = min(now, end_of(until, zones.owners)) if until and until < words.today(now) else now
+    wanted, comment = browse(cutoff, scope, kind, query, macro=not symbol), form.cleaned_data.get("comment")
+    items = wanted = wanted if comment or query else without_comment(wanted)
     after = request.GET.get("after", "")
     if last := after.isdecimal() and Item.objects.filter(pk=after).first():
         items = items.filter(at__lte=last.at).exclude(at=last.at, pk__gte=last.pk)
-    found, filtered = list(items[: PAGE + 1]), any((symbol, about, kind, query, until))
-    gaps = [] if found or filtered else gaps_of(value_book(book, now), now - timedelta(days=1))
+    found, filtered = list(items[: PAGE + 1]), any((symbol, about, kind, query, until, comment))
+    gaps = [] if found or filtered else gaps_of(valued(book, now), now - timedelta(days=1))
     older = found[PAGE - 1].pk if len(found) > PAGE else None
-    return {"form": form, "older": older, "filtered": filtered, "gaps": gaps} | feed_rows(request, found[:PAGE])
+    return {"form": form, "older": older, "filtered": filtered, "gaps": gaps} | feed_rows(request, wanted, found[:PAGE])
 
 
 @hub_page("research/calendar.html")
 def calendar(request: HttpRequest, book: Book) -> dict[str, Any]:
     now, form = frame_of(request).now, CalendarStart(request.GET)
-    today = now.astimezone(CHICAGO).date()
+    today = words.today(now)
     first = (form.cleaned_data["start"] if form.is_valid() else None) or today
     first = min(max(first, today - timedelta(days=3650)), today + timedelta(days=1460))
     last = first + CALENDAR_SPAN

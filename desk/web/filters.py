@@ -6,17 +6,15 @@ from decimal import Decimal
 from typing import Any
 
 from django import template
-from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from research.briefs.checks import CheckedFigure
-from research.briefs.markdown import marked_text
-from research.briefs.models import WatchItem
+from research.briefs.models import CheckedText, WatchItem
 from research.calls.models import Call, author_label
 from research.companies.names import display_name
 from research.core import charts, words
-from research.feed.reading import due_in_words
+from research.decisions.trace import Trace
+from research.reports.as_html import HtmlWriter, as_html
 
 register = template.Library()
 MISSING = "–"
@@ -60,30 +58,32 @@ _filter("score", lambda value: f"{round(value, 2) + 0:+.2f}".replace("-", "−")
 _filter("gain", lambda amount, currency="USD": _toned(words.money(amount, currency, signed=True)))
 _filter("day", words.day)
 _filter("day_year", lambda when: words.day(when, year=True))
+_filter("hour", words.hour)
 _filter("moment", words.when_known)
 _filter("moment_year", lambda when: words.moment(when, year=True))
 _filter("duration", _duration)
 _filter("ago", _ago)
 _filter("count", words.count)
+_filter("listed", lambda names, most=6: words.listed(names, most))
+_filter("lead", words.lead)
 _filter("thousands", lambda number: f"{number:,}")
 _filter("author", author_label)
 _filter("company", display_name)
-_filter("marked", marked_text)
-_filter("due", due_in_words)
+_filter("marked", CheckedText.marked)
 register.filter("has_hour", words.has_hour)
 register.filter("status_at", Call.status_at)
 register.filter("state_at", WatchItem.state_at)
 register.filter("sparkline", charts.sparkline)
+register.filter("claim", lambda claim, writer: writer.claim(claim))
+register.filter("cites", lambda sources, writer: writer.cites(sources))
+register.filter("footnote", lambda source, writer: writer.footnotes[source])
+register.filter("checked", lambda row: HtmlWriter().claim(row.as_claim()))
+register.simple_tag(as_html, name="report_html")
 
 
 @register.filter
-def checked(row: Any) -> SafeString:
-    """Checked prose, with each figure showing what it was checked against."""
-    parts, position = [], 0
-    for figure in map(CheckedFigure.model_validate, row.figures):
-        parts.append((row.text[position : figure.start], figure))
-        position = figure.end
-    return mark_safe(render_to_string("parts/checked.html", {"parts": parts, "rest": row.text[position:]}).strip())
+def cited(row: CheckedText, trace: Trace) -> SafeString:
+    return HtmlWriter(trace.footnotes).claim(trace.contents.claim(row) if trace.contents else row.as_claim())
 
 
 @register.filter

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from desk.jobs.tick import heartbeat_is_fresh
+from desk.jobs.leases import workers_are_alive
 
 
 @login_not_required
@@ -15,7 +15,7 @@ from desk.jobs.tick import heartbeat_is_fresh
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
     try:
-        checks = {"database": "ok", "worker": "ok" if heartbeat_is_fresh() else "no recent heartbeat"}
+        checks = {"database": "ok", "worker": "ok" if workers_are_alive() else "no recent heartbeat"}
     except DatabaseError:
         checks = {"database": "failing", "worker": "unknown"}
     healthy = set(checks.values()) == {"ok"}

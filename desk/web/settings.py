@@ -16,36 +16,35 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from desk.accounts import codes
+from desk.actions import connections
 from desk.actions import settings as actions
+from desk.actions.schedule import schedule_state
 from desk.web.errors import errors_into
 from desk.web.frame import require_staff
-from desk.web.schedule import switch_context
-from desk.web.settings_forms import ConfirmedForm, EnrolmentForm, LimitsForm, ModelForm
+from desk.web.settings_forms import ConfirmedForm, EnrolmentForm, LimitsForm, SwitchForm
 from research.core import clock
 from research.core.errors import DeskError
 from research.core.money import trimmed
 from researchers.engine import budget
-from researchers.engine.choice import stored_key
+from researchers.engine.keys import KeyPlace, loose_keys
+from researchers.engine.llm.presets import PRESETS
 from researchers.engine.models import SettingChange
-from researchers.llm.presets import PRESETS
-from researchers.llm.types import ModelChoice
 
 ENROL_WITHIN = timedelta(minutes=10)  # A set-up that was left open must not hand the code to whoever comes next.
 _PENDING_SECRET = "pending_authenticator"
 
 
-def _staff(request: HttpRequest) -> User:
+def staff_user(request: HttpRequest) -> User:
     require_staff(request)
     return cast(User, request.user)
 
 
-def _forms(request: HttpRequest, choice: ModelChoice, proof: str) -> dict[str, ConfirmedForm]:
+def _forms(request: HttpRequest, in_use: str, proof: str) -> dict[str, ConfirmedForm]:
     """The one that was sent is bound."""
-    limits, prices = budget.limits(), zip(("price_in", "price_out"), map(trimmed, choice.price or ()), strict=False)
-    model = {name: getattr(choice, name) for name in ("provider", "name", "url", "effort", "context_tokens")}
+    limits = budget.limits()
     amounts = {name: trimmed(getattr(limits, name)) for name in ("daily_budget_usd", "run_cap_usd")}
     kinds: dict[str, tuple[type[ConfirmedForm], dict[str, Any]]] = {
-        "model": (ModelForm, model | dict(prices)),
+        "switch": (SwitchForm, {"ref": in_use}),
         "limits": (LimitsForm, {**amounts, "turn_cap": limits.turn_cap}),
         "authenticator": (ConfirmedForm, {}),
     }
@@ -56,28 +55,28 @@ def _forms(request: HttpRequest, choice: ModelChoice, proof: str) -> dict[str, C
     }
 
 
-def _saved(request: HttpRequest, changed: list[str]) -> HttpResponse:
+def saved(request: HttpRequest, changed: list[str]) -> HttpResponse:
     messages.success(request, f"Saved: {'; '.join(changed)}." if changed else "Nothing was different.")
     # Without a fragment of its own, a redirect keeps the form's, and the message would be scrolled out of sight.
     return redirect(f"{reverse('settings')}#main")
 
 
-def _save_model(request: HttpRequest, given: dict[str, Any]) -> HttpResponse:
-    return _saved(request, actions.choose_model(_staff(request), actions.NewModel(**given), given["code"]))
+def _switch(request: HttpRequest, given: dict[str, Any]) -> HttpResponse:
+    return saved(request, connections.switch_to(staff_user(request), given["ref"], given["code"]))
 
 
 def _save_limits(request: HttpRequest, given: dict[str, Any]) -> HttpResponse:
-    return _saved(request, actions.set_limits(_staff(request), actions.NewLimits(**given), given["code"]))
+    return saved(request, actions.set_limits(staff_user(request), actions.NewLimits(**given), given["code"]))
 
 
 def _start_enrolment(request: HttpRequest, given: dict[str, Any]) -> HttpResponse:
-    secret = actions.start_enrolment(_staff(request), given["code"])
+    secret = actions.start_enrolment(staff_user(request), given["code"])
     request.session[_PENDING_SECRET] = [secret, (clock.wall_now() + ENROL_WITHIN).timestamp()]
     return redirect("authenticator")
 
 
 _HANDLERS: dict[str, Callable[[HttpRequest, dict[str, Any]], HttpResponse]] = {
-    "model": _save_model,
+    "switch": _switch,
     "limits": _save_limits,
     "authenticator": _start_enrolment,
 }
@@ -86,18 +85,23 @@ _HANDLERS: dict[str, Callable[[HttpRequest, dict[str, Any]], HttpResponse]] = {
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings_page(request: HttpRequest) -> HttpResponse:
-    proof, choice = codes.proof_of(_staff(request)), actions.model_in_use()
-    forms = _forms(request, choice, proof)
+    proof, options = codes.proof_of(staff_user(request)), connections.list_options()
+    in_use = next(each for each in options if each.in_use)
+    forms = _forms(request, in_use.ref, proof)
     for name, form in forms.items():
         if form.is_valid():
             with errors_into(form):
                 return _HANDLERS[name](request, form.cleaned_data)
+    owned = [
+        (KeyPlace.of(each.connection), each.choice.name) for each in options if each.connection and each.has_stored_key
+    ]
     context = {
         "forms": forms,
         "proof": proof,
-        "choice": choice,
-        "has_stored_key": bool(choice.key and stored_key(choice)),
-        "model_names": [(name, preset.label) for preset in PRESETS.values() for name in preset.models],
+        "choice": in_use.choice,
+        "options": options,
+        "providers": PRESETS.items(),
+        "keys": [*owned, *((slot, "") for slot in loose_keys())],
         "budget": actions.show_budget(),
         "test": actions.last_connection_test(),
         "changes": SettingChange.objects.all()[:12],
@@ -106,7 +110,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
         context["likely"] = actions.likely_brief_cost()
     except DeskError as error:
         context["problem"] = str(error)
-    return render(request, "settings/researcher.html", context | switch_context())
+    return render(request, "settings/researcher.html", context | {"schedule": schedule_state()})
 
 
 @require_POST
@@ -121,7 +125,7 @@ def test_connection(request: HttpRequest) -> HttpResponse:
 def authenticator(request: HttpRequest) -> HttpResponse:
     import segno
 
-    user, form = _staff(request), EnrolmentForm(request.POST or None)
+    user, form = staff_user(request), EnrolmentForm(request.POST or None)
     secret, until = request.session.get(_PENDING_SECRET, ("", 0))
     if clock.wall_now().timestamp() > until:
         messages.warning(request, "Setting up an authenticator is open for ten minutes. Start it again below.")

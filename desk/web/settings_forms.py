@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 
-from desk.actions.settings import LEAST_WINDOW, MOST_DOLLARS, MOST_TURNS, MOST_WINDOW
-from researchers.llm.presets import EFFORTS, PRESETS
+from desk.actions.connections import LEAST_WINDOW, MOST_WINDOW
+from desk.actions.settings import MOST_DOLLARS, MOST_TURNS
+from researchers.engine.llm.presets import Preset
 
-_EFFORT_LABELS = {"xhigh": "Extra high", "max": "Maximum"}
+_EFFORT_LABELS = {"none": "No thinking", "xhigh": "Extra high", "max": "Maximum"}
 
 
 def _dollars(label: str, help_text: str = "", *, required: bool = True) -> forms.DecimalField:
@@ -46,40 +47,37 @@ class LimitsForm(ConfirmedForm):
     )
 
 
-class ModelForm(ConfirmedForm):
-    asked_for = "Not needed for a cheaper model, a lower effort or the built-in Researcher."
+class SwitchForm(ConfirmedForm):
+    asked_for = "Only for a dearer model or a higher effort."
 
-    provider = forms.ChoiceField(
-        choices=[("builtin", "Built-in (free, no key)"), *((name, each.label) for name, each in PRESETS.items())]
-    )
+    ref = forms.CharField()
+
+
+class ConnectionForm(ConfirmedForm):
+    field_order = ["name", "url", "key", "effort", "price_in", "price_out", "context_tokens"]
+
     name = forms.RegexField(
         r"^[!-~]*$",
         label="Model",
-        help_text="Empty for the provider's usual one.",
         error_messages={"invalid": "Enter the model's id, such as claude-fable-5-1. It has no spaces."},
         required=False,
         strip=True,
         max_length=150,
         widget=forms.TextInput({"list": "model-names", "autocomplete": "off"}),
     )
-    key = forms.CharField(
-        label="API key",
-        help_text="Empty keeps the one in use. It is never shown again.",
-        required=False,
-        max_length=2000,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-    effort = forms.ChoiceField(
-        help_text="More thinking costs more.",
-        required=False,
-        choices=[("", "The model's default"), *((each, _EFFORT_LABELS.get(each, each.title())) for each in EFFORTS)],
-    )
     url = forms.CharField(
         label="Address",
-        help_text="Empty for the provider's usual one. The key and your holdings are sent there.",
+        help_text="The key and your holdings are sent there.",
         required=False,
         max_length=500,
         widget=forms.TextInput({"inputmode": "url"}),
+    )
+    key = forms.CharField(
+        label="API key",
+        help_text="It is never shown again.",
+        required=False,
+        max_length=2000,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     price_in = _dollars("Input price", "Dollars per million tokens. Empty for the listed price.", required=False)
     price_out = _dollars("Output price", required=False)
@@ -90,14 +88,18 @@ class ModelForm(ConfirmedForm):
         min_value=LEAST_WINDOW,
         max_value=MOST_WINDOW,
     )
-    forget_key = forms.BooleanField(label="Forget the stored key", required=False)
 
-    def clean(self) -> dict[str, Any] | None:
-        """One provider's model, left in the form, is not meant for the next."""
-        preset = PRESETS.get(self.cleaned_data.get("provider", ""))
-        if preset and preset.models and "provider" in self.changed_data and "name" not in self.changed_data:
-            self.cleaned_data["name"] = ""
-        return self.cleaned_data
+    def __init__(self, *arguments: Any, preset: Preset, has_key: bool, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if has_key:
+            self.fields["key"].help_text = "Empty keeps the stored key. A new one takes its place."
+        if preset.efforts:
+            default = "Default (no thinking)" if preset.default_effort == "none" else "The model's default"
+            efforts = [("", default), *((each, _EFFORT_LABELS.get(each, each.title())) for each in preset.efforts)]
+            self.fields["effort"] = forms.ChoiceField(
+                choices=efforts, required=False, help_text="More thinking costs more."
+            )
+        self.order_fields(self.field_order)
 
 
 class EnrolmentForm(forms.Form):

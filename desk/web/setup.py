@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from desk.accounts.codes import proof_of
-from desk.actions import briefs, settings, sources
+from desk.actions import briefs, connections, settings, sources
 from desk.web.errors import errors_into
 from desk.web.frame import frame_of
 from researchers.engine.choice import current_model
-from researchers.llm.presets import PRESETS
+from researchers.engine.llm.presets import PRESETS
 
 
 class SetupForm(forms.Form):
@@ -50,7 +50,7 @@ class SetupForm(forms.Form):
 
 def model_step(request: HttpRequest) -> HttpResponse:
     if (book := frame_of(request).book) is None:
-        return redirect("/books/new/")
+        return redirect("new_book")
     form = SetupForm(request, initial={"contact": sources.contact()})
     if form.is_valid():
         given = form.cleaned_data
@@ -58,8 +58,8 @@ def model_step(request: HttpRequest) -> HttpResponse:
             if given.get("contact"):
                 sources.set_contact(given["contact"])
             if given.get("key"):
-                model = settings.NewModel(provider=given["provider"], key=given["key"])
-                settings.choose_model(cast(User, request.user), model, given["code"])
+                details = connections.ConnectionDetails(provider=given["provider"], key=given["key"])
+                connections.add_connection(cast(User, request.user), details, given["code"])
             return redirect("writing", briefs.request_brief(briefs.BriefRequest(book=book.name)).id)
     return render(
         request, "setup.html", {"form": form, "book": book, "model": current_model(), "budget": settings.show_budget()}

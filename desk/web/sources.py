@@ -14,6 +14,7 @@ from desk.actions import sources as actions
 from desk.jobs.refresh import active_refresh
 from desk.web.errors import errors_into
 from desk.web.frame import back, require_staff
+from research.books.kept import names_of
 from research.books.models import Book
 from research.core import words
 from research.feed.models import Item, Kind
@@ -58,7 +59,7 @@ def _page(request: HttpRequest, keys: KeysForm | None = None, **typed: forms.For
     busiest = recent.values("publisher").annotate(stories=Count("pk")).order_by("-stories", "publisher")[:40]
     books = list(Book.objects.all())
     context = {
-        "coverage": coverage(list({each for book in books for each in book.instruments()})),
+        "coverage": coverage(list({each for book in books for each in names_of(book, now)})),
         "sources": actions.list_sources(),
         "fetched_as_of": now,
         "is_tape": bool(desk_state().tape_folder),
@@ -150,7 +151,7 @@ def mute(request: HttpRequest) -> HttpResponse:
         with errors_into(form):
             gone = actions.mute_publisher(form.cleaned_data["publisher"])
             messages.success(request, f"Muted. {words.count(gone, 'story', 'stories')} left the feed.")
-            return back(request, "/sources/") if request.POST.get("next") else redirect("sources")
+            return back(request, "sources") if request.POST.get("next") else redirect("sources")
     return _page(request, mute_form=form)
 
 

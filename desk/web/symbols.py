@@ -1,7 +1,7 @@
 """A symbol's page: what is the story of this name?"""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -10,26 +10,33 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from desk.web import analysts, deep
-from desk.web.feed import feed_rows
+from desk.web import analysts, corporate_actions, deep, stories, theses
+from desk.web.filings import filings_context
 from desk.web.frame import frame_of
+from desk.web.results import results_context
 from research.books.models import Book
 from research.books.valuation import line_of
 from research.briefs.models import Idea
 from research.calls.record import calls_of
 from research.companies.models import Profile
-from research.companies.statements import growth, reported
+from research.companies.statements import Statements
 from research.core import words
 from research.core.charts import Mark, Series, line_chart
 from research.decisions.reading import decisions_of
-from research.feed.browse import browse
+from research.facts import Facts
+from research.facts.changes import growth
+from research.facts.metrics.filed import statements_of
 from research.feed.models import Item
 from research.feed.reading import next_earnings
+from research.language.periods import Frame, Period
+from research.language.subjects import Subject
 from research.market.history import YEAR, History, history_of
 from research.market.instruments import stored_instrument
 from research.market.models import Instrument
 
 SPANS = {"3m": ("3 months", 63), "1y": ("1 year", YEAR), "3y": ("3 years", 3 * YEAR)}
+KEY_LINES = ("revenue", "net_income", "eps")
+RECENT_QUARTERS = timedelta(days=550)
 
 
 @require_safe
@@ -37,21 +44,25 @@ def symbol_page(request: HttpRequest, symbol: str) -> HttpResponse:
     book, now, instrument = frame_of(request).book, frame_of(request).now, stored_instrument(symbol)
     span = request.GET.get("span", "") if request.GET.get("span") in SPANS else "1y"
     history = history_of(instrument, now, max(SPANS[span][1], YEAR))
+    facts = Facts(now)
+    statements = statements_of(facts, instrument, KEY_LINES)
     own = _in_book(book, history) if book else {}
     days, closes = history.days[-SPANS[span][1] :], history.closes[-SPANS[span][1] :]
 
     def show(value: Decimal | float) -> str:
         return words.price(Decimal(value), instrument.currency)
 
+    marks = [*_marks(history, own), *(stories.chart_marks(instrument, days[0], now) if days else ())]
     description = f"Closes of {instrument}, from {show(closes[0])} to {show(closes[-1])}." if closes else ""
     context = {
         "instrument": instrument,
         "history": history,
         "year_range": history.closes and (min(history.closes[-YEAR:]), max(history.closes[-YEAR:])),
-        "chart": line_chart(description, days, [Series("Close", closes)], show, marks=list(_marks(history, own))),
+        "chart": line_chart(description, days, [Series("Close", closes)], show, marks=marks),
         "spans": [(key, label, key == span) for key, (label, _) in SPANS.items()],
         "profile": Profile.objects.filter(instrument=instrument).first(),
-        "quarters": _quarters(instrument, now),
+        "quarters": _quarters(instrument, statements, facts),
+        "withheld": [each for each in statements.withheld("revenue") if each.end > now.date() - RECENT_QUARTERS][-1:],
         "next_earnings": next_earnings(instrument, now),
         "book": book,
     }
@@ -60,9 +71,13 @@ def symbol_page(request: HttpRequest, symbol: str) -> HttpResponse:
         "symbol.html",
         context
         | own
+        | results_context(instrument, now)
+        | filings_context(instrument, now)
         | analysts.symbol_context(instrument, now)
+        | corporate_actions.symbol_context(instrument, now)
         | deep.symbol_context(instrument, now)
-        | feed_rows(request, list(browse(now, [instrument])[:15])),
+        | theses.symbol_context(book, instrument, now)
+        | stories.symbol_context(request, instrument, now),
     )
 
 
@@ -91,8 +106,8 @@ def _marks(history: History, own: dict[str, Any]) -> Iterator[Mark]:
         yield Mark(day, f"Earnings, {words.day(day, year=True)}", "main", "E")
 
 
-def _quarters(instrument: Instrument, now: datetime) -> list[dict[str, Any]]:
-    revenue, income, eps = (reported(instrument, metric, now) for metric in ("revenue", "net_income", "eps"))
+def _quarters(instrument: Instrument, statements: Statements, facts: Facts) -> list[dict[str, Any]]:
+    revenue, income, eps = map(statements.series, KEY_LINES)
     links = dict(
         instrument.filings.filter(accession__in=[each.accession for each in revenue[-5:]]).values_list(
             "accession", "url"
@@ -101,7 +116,7 @@ def _quarters(instrument: Instrument, now: datetime) -> list[dict[str, Any]]:
     return [
         {
             "revenue": figure,
-            "growth": growth(figure, revenue),
+            "growth": _growth(facts, instrument, figure.end),
             "income": next((each for each in income if each.end == figure.end), None),
             "eps": next((each for each in eps if each.end == figure.end), None),
             "url": links.get(figure.accession),
@@ -110,4 +125,10 @@ def _quarters(instrument: Instrument, now: datetime) -> list[dict[str, Any]]:
     ]
 
 
-urlpatterns = [path("symbols/<symbol>/", symbol_page, name="symbol")]
+def _growth(facts: Facts, instrument: Instrument, end: date) -> Decimal | None:
+    revenue = facts.get("revenue", Subject((instrument.symbol,), ""), Period(Frame.QUARTER, ends_near=end))
+    change = growth(facts, revenue) if revenue else None
+    return change.value if change else None
+
+
+urlpatterns = [path("symbols/<symbol>/", symbol_page, name="symbol"), *corporate_actions.urlpatterns]

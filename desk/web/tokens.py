@@ -24,8 +24,10 @@ def tokens_page(request: HttpRequest) -> HttpResponse:
     require_staff(request)
     form, issued = TokenForm(request.POST or None), None
     if form.is_valid():
+        # Django masks the CSRF token afresh for each page, so it tells one showing of the form from another.
+        submission = f"{request.session.session_key} {request.POST.get('csrfmiddlewaretoken')}"
         with errors_into(form):
-            issued, form = tokens.create_token(tokens.NewToken(**form.cleaned_data)), TokenForm()
+            issued, form = tokens.create_token(tokens.NewToken(**form.cleaned_data), submission), TokenForm()
     return render(request, "settings/tokens.html", {"form": form, "issued": issued, "tokens": tokens.list_tokens()})
 
 

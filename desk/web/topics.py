@@ -1,6 +1,7 @@
 """Topics: the day's digest, the notes behind it, and each topic's timeline."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -8,11 +9,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from desk.actions import digests
 from desk.web.errors import errors_into
 from desk.web.frame import frame_of, page_of
+from research.core import words
 from research.core.text import one_line
 from research.notes import reading
 from research.notes.folder import has_file, notes_folder
@@ -30,7 +32,7 @@ class TopicsForm(forms.Form):
         required=False,
         max_length=12_000,
         widget=forms.Textarea({"rows": 2, "placeholder": "gold, robotics, semiconductors"}),
-        help_text="Separate them with commas. Notes are written in the language of their topic.",
+        help_text="Separate them with commas, or save it empty to follow none. A note is in its topic's language.",
     )
     source = forms.ChoiceField(label="News from", choices=NewsSource.choices)
     window_hours = forms.FloatField(label="Hours of news", initial=24, max_value=MAX_WINDOW_HOURS)
@@ -55,8 +57,8 @@ def topics(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_into(form):
             if "save" in request.POST:
-                digests.follow_topics(digests.FollowRequest(**form.cleaned_data))
-                messages.success(request, "Your topics are saved.")
+                saved = digests.follow_topics(digests.FollowRequest(**form.cleaned_data))
+                messages.success(request, "Your topics are saved." if saved.topics else "You follow no topic now.")
             else:
                 digests.request_digest(digests.DigestRequest(**form.cleaned_data))
             return redirect("topics")
@@ -123,7 +125,26 @@ def search_notes(request: HttpRequest) -> HttpResponse:
     return render(request, "topics/search.html", context)
 
 
+@require_POST
+def delete_note(request: HttpRequest, pk: int) -> HttpResponse:
+    return _deleted(request, "The note is deleted.", digests.delete_note(pk))
+
+
+@require_POST
+def delete_topic(request: HttpRequest) -> HttpResponse:
+    edited = digests.delete_topic(request.POST.get("topic", ""))
+    return _deleted(request, "The topic and its notes are deleted.", edited)
+
+
+def _deleted(request: HttpRequest, said: str, edited: list[Path]) -> HttpResponse:
+    names = words.listed(str(path.relative_to(notes_folder())) for path in edited)
+    messages.success(request, f"{said} What you edited stays in the notes folder: {names}." if edited else said)
+    return redirect("topics")
+
+
 urlpatterns = [
+    path("topics/delete/", delete_topic, name="delete_topic"),
+    path("topics/notes/<int:pk>/delete/", delete_note, name="delete_topic_note"),
     path("topics/", topics, name="topics"),
     path("topics/notes/<int:pk>/", note, name="topic_note"),
     path("topics/timeline/", timeline, name="topic_timeline"),

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from research.admin import ReadOnly
-from research.analysts.models import Analyst, Board, Byline, Report, Standing
+from research.analysts.models import Analyst, Board, Byline, Report, SpareReport, Standing
 
 
 @admin.register(Analyst)
@@ -16,6 +16,12 @@ class ReportAdmin(ReadOnly):
     list_display = ["day", "symbol", "firm", "rating", "target", "source"]
     list_filter = ["grade", "action", "source"]
     search_fields = ["=symbol", "=code", "firm", "title"]
+
+
+@admin.register(SpareReport)
+class SpareReportAdmin(ReadOnly):
+    list_display = ["day", "code", "file_name"]
+    search_fields = ["=code", "file_name"]
 
 
 @admin.register(Byline)

@@ -6,11 +6,11 @@ from datetime import date, datetime
 
 from django.db.models import Min, Q
 
-from research.analysts.bulk import batches
 from research.analysts.exchanges import benchmark_of
 from research.analysts.models import Report
 from research.analysts.ratings import DIRECTIONS
 from research.analysts.standings import due_by
+from research.market.bulk import batches
 from research.market.models import Instrument
 from research.market.providers import ask_first
 from research.market.store import store_prices

@@ -100,7 +100,7 @@ def consensus_of(symbol: str, now: datetime) -> Consensus | None:
 
 
 def _shares_since(history: History | None, symbol: str, day: date) -> Decimal:
-    return history.shares_factor(end_of(day, zone_of(symbol))) if history and history.splits else Decimal(1)
+    return history.price_factor(end_of(day, zone_of(symbol))) if history and history.adjustments else Decimal(1)
 
 
 def _is_plausible(target: Decimal, price: Decimal | None) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
+from research.analysts.drafts import ImportCounts
 from research.analysts.exchanges import SHANGHAI, is_a_share
 from research.analysts.names import read_authors
-from research.analysts.store import Stored, store_reports
+from research.analysts.store import store_reports
 from research.core import words
 from research.core.clock import NEW_YORK, end_of
 from research.core.errors import RefusedError
@@ -67,7 +68,7 @@ def is_fresh(attempt: Fetch, now: datetime, fresh_for: timedelta = FRESH_FOR) ->
 
 
 @dataclass
-class Fetcher:
+class RatingsFetcher:
     """One round of asking. A failure is recorded and the round goes on; a refusal is also kept, to be raised."""
 
     now: datetime
@@ -75,9 +76,10 @@ class Fetcher:
     progress: Progress = quietly
     fresh_for: timedelta = FRESH_FOR
     seconds: float = math.inf  # For vendors. The names that are left wait for the next round.
-    stored: Stored = field(default_factory=Stored)
+    stored: ImportCounts = field(default_factory=ImportCounts)
     refusal: VendorPermissionError | None = None
     _given_up: dict[str, SourceError] = field(default_factory=dict)
+    _from_tape: list[ReportRecord] = field(default_factory=list)  # They come at once, so they are stored at once.
 
     def fetch(self, symbols: Iterable[str], a_shares_since: date | None = None) -> None:
         every, ends, done = attempts_for(symbols), time.monotonic() + self.seconds, []
@@ -92,6 +94,9 @@ class Fetcher:
                     attempt.edition, attempt.succeeded_at = editions[source], None
                 done.append(self._attempt(source, attempt, a_shares_since))
         finally:
+            if self._from_tape:
+                self._store(wanted[0][0], [self._from_tape])
+                self._from_tape = []
             attempts.save(done)
 
     @property
@@ -127,7 +132,11 @@ class Fetcher:
             if last and source.local and not self.force:
                 first = last.astimezone(NEW_YORK).date()
                 ratings = [rating for rating in ratings if rating.day >= first]
-            self._store(source, [[report_of(rating, read_authors(rating.analyst)) for rating in ratings]])
+            reports = [report_of(rating, read_authors(rating.analyst)) for rating in ratings]
+            if source.local:
+                self._from_tape += reports
+            else:
+                self._store(source, [reports])
             return
         since = (last - _OVERLAP).date() if last else None
         if symbol == WHOLE_MARKET:

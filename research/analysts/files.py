@@ -5,15 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from research.analysts.exchanges import symbol_on, typed_symbol
-from research.analysts.names import read_authors
+from research.analysts.names import name_key, read_authors
 from research.core import cells, clock, words
 from research.core.cells import AmbiguousError
 from research.core.errors import InputError
+from research.core.symbols import is_us_security
 from research.core.tables import MEGABYTE, Header, Row, find_header, read_sheets
+from research.language.names import Names, aliases
+from research.language.spellings import short_name
 from research.sources.reports import ReportRecord
 
 DateOrder = Literal["day-first", "month-first"]
@@ -54,14 +57,14 @@ class RatingsFile(NamedTuple):
     skipped: list[str]
 
 
-def read_ratings(content: bytes, dates: DateOrder | None = None) -> RatingsFile:
+def read_ratings(content: bytes, dates: DateOrder | None = None, names: Names | None = None) -> RatingsFile:
     """A row that cannot be read is skipped, with the reason. A cell with two readings stops the whole file."""
     sheets = read_sheets(content, max_bytes=MOST_BYTES, max_rows=MOST_ROWS)
     headings = {field: spellings.split(", ") for field, spellings in _HEADINGS.items()}
     header = find_header(sheets, headings, required=("date", "symbol", "rating"))
     if not {"analyst", "firm"} & set(header.columns):
         raise InputError("No column was found for analyst or firm. Add one, so that each rating has an author.")
-    reader, reports, skipped = _reader(header, dates), [], []
+    reader, reports, skipped = _reader(header, dates, names or Names()), [], []
     for row in header.below:
         try:
             reports.append(reader.report(row))
@@ -77,18 +80,19 @@ def read_ratings(content: bytes, dates: DateOrder | None = None) -> RatingsFile:
 
 
 @dataclass
-class _Reader:
+class _RowReader:
     columns: dict[str, int]
     read_date: Callable[[str], date | None]
     mark: cells.Mark | None
     latest: date
+    read_symbol: Callable[[str, str], str]
 
     def report(self, row: Row) -> ReportRecord:
         cell = dict.fromkeys(_HEADINGS, "") | {field: row[column] for field, column in self.columns.items()}
         for field in ("rating", "target"):
             if len(change := _CHANGE.split(cell[field])) == 2:
                 cell[f"prior_{field}"], cell[field] = change
-        day, symbol = self._day(cell["date"]), _symbol(cell["symbol"], cell["exchange"])
+        day, symbol = self._day(cell["date"]), self.read_symbol(cell["symbol"], cell["exchange"])
         authors = read_authors(cell["analyst"], cell["author_id"])
         firm = "" if cells.is_absent(cell["firm"]) else cell["firm"]
         if not authors and not firm:
@@ -132,21 +136,36 @@ class _Reader:
             raise AmbiguousError(f"{error} Write it with two decimals and no thousands separator.") from None
 
 
-def _reader(header: Header, dates: DateOrder | None) -> _Reader:
+def _reader(header: Header, dates: DateOrder | None, names: Names) -> _RowReader:
     def column(field: str) -> set[str]:
         return {row[header.columns.get(field)] for row in header.below}
 
     order = _ORDERS[dates] if dates else cells.date_order(column("date"))
     mark = cells.decimal_mark(text for field in _AMOUNTS if field in header.columns for text in column(field))
     tomorrow = clock.wall_now().date() + timedelta(days=1)
-    return _Reader(header.columns, cache(lambda text: cells.read_date(text, order)), mark, tomorrow)
+    read_date, read_symbol = cache(lambda text: cells.read_date(text, order)), cache(partial(_symbol, names))
+    return _RowReader(header.columns, read_date, mark, tomorrow, read_symbol)
 
 
-def _symbol(text: str, exchange: str) -> str:
+def _symbol(names: Names, text: str, exchange: str) -> str:
     if cells.is_absent(text):
         raise InputError("it has no symbol.")
     symbol = symbol_on(text, exchange) if exchange else typed_symbol(text)
+    if symbol is None or is_us_security(symbol):
+        symbol = _ticker_or_name(names, text, symbol)
     if symbol is None or symbol.isdigit():
         typed = f"{text[:40]} on {exchange[:20]}" if exchange else text[:40]
         raise InputError(f"“{typed}” is not a symbol. Write it like AAPL, VOD.L or 600519.SS.")
     return symbol
+
+
+def _ticker_or_name(names: Names, text: str, symbol: str | None) -> str | None:
+    """Ticker columns hold names too. `HP` and `FORD` are tickers, though of other companies than the names."""
+    if symbol and len(symbol) <= 4 and not text.istitle():
+        return symbol
+    spelt = {name_key(text), name_key(short_name(text))}
+    for listing in (each.listing for each in names.find(text, typed=True) if each.listing and not each.is_brand):
+        if spelt & set(map(name_key, aliases(listing.symbol, listing.name))):
+            return listing.symbol
+    longest_ticker = 4 if text.istitle() else 5
+    return symbol if symbol and len(symbol.partition("-")[0]) <= longest_ticker else None

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from research.analysts.ratings import DIRECTIONS, Action, Grade, stance_of
@@ -64,6 +65,10 @@ class Report(models.Model):
     excess_6m = models.FloatField(null=True, blank=True)
     excess_1y = models.FloatField(null=True, blank=True)
 
+    last_traded = models.DateField(
+        null=True, blank=True, help_text="Where the stock's closes stopped. Later horizons end on this day."
+    )
+
     objects = ReportQuerySet.as_manager()
 
     class Meta:
@@ -98,6 +103,21 @@ class Report(models.Model):
     def heading(self) -> str:
         """The vendor's title, or one made from the rating and the target."""
         return self.title or f"{self.symbol}: {self.terms}"
+
+
+class SpareReport(models.Model):
+    """A file's version of a report that is stored from another file. It takes over when that file is removed."""
+
+    code = models.CharField(max_length=64)
+    file_name = models.CharField(max_length=200, db_index=True)
+    day = models.DateField()
+    draft = models.JSONField(encoder=DjangoJSONEncoder)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["code", "file_name"], name="one_spare_per_file")]
+
+    def __str__(self) -> str:
+        return f"{self.code} in {self.file_name}"
 
 
 class Byline(models.Model):

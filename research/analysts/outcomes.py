@@ -1,5 +1,6 @@
 """Measure each report against its benchmark, and decide which reports count."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -9,15 +10,17 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Min
 
-from research.analysts.bulk import batches, update_rows
 from research.analysts.exchanges import benchmark_of, calendar_of
 from research.analysts.models import EXCESS_FIELDS, HORIZONS, Byline, Report
 from research.analysts.ratings import DIRECTIONS
 from research.analysts.standings import outdate_board
+from research.market.bulk import batches, update_rows
 from research.market.history import histories
 from research.market.models import Instrument
+from research.sync.models import FAILURES, Fetch, Outcome
 
 REPEAT_SESSIONS = 21
+SILENT_SESSIONS = 21  # With no close for this long, a stock has stopped trading.
 _SYMBOLS_AT_ONCE = 100
 
 
@@ -44,7 +47,7 @@ def rescore(symbols: Iterable[str], now: datetime) -> None:
 
 
 def _measure(symbols: list[str], benchmark: str, now: datetime) -> list[tuple[Any, ...]]:
-    """The four excess returns and the id, for each report where one has changed."""
+    """The four excess returns, the last day traded and the id, for each report where one has changed."""
     reports = Report.objects.filter(symbol__in=symbols, grade__in=DIRECTIONS, entry_day__isnull=False).known(now)
     if (first := reports.aggregate(first=Min("entry_day"))["first"]) is None:
         return []
@@ -57,19 +60,38 @@ def _measure(symbols: list[str], benchmark: str, now: datetime) -> list[tuple[An
         closes[symbol] = dict(zip(history.days, map(float, history.closes), strict=True))
 
     changed, market = [], closes[benchmark]
-    for pk, symbol, entry, *before in reports.values_list("pk", "symbol", "entry_day", *EXCESS_FIELDS):
-        stock, after = closes[symbol], list(before)
+    stopped = _stopped(closes, sorted(market), now)
+    for pk, symbol, entry, *before in reports.values_list("pk", "symbol", "entry_day", *EXCESS_FIELDS, "last_traded"):
+        stock, after = closes[symbol], [*before[:-1], stopped.get(symbol)]
         for column, length in enumerate(HORIZONS.values()):
             if (end := place_of.get(entry, len(sessions)) + length) >= len(sessions):
                 break
-            due = sessions[end]
+            due = min(sessions[end], stopped.get(symbol, date.max))
             try:
-                after[column] = excess_return((stock[entry], stock[due]), (market[entry], market[due]))
+                excess = excess_return((stock[entry], stock[due]), (market[entry], market[due]))
+                after[column] = excess if due > entry else None
             except KeyError:  # No other day stands in for a missing close.
                 after[column] = None
         if after != before:
             changed.append((*after, pk))
     return changed
+
+
+def _stopped(closes: dict[str, dict[date, float]], market_days: list[date], now: datetime) -> dict[str, date]:
+    """The last close of each stock that trades no more. Leaving those out would flatter whoever backed them.
+
+    A source must have said so, by answering with no later close long after it. One that fails says nothing.
+    """
+    asked = Fetch.objects.filter(kind="prices", symbol__in=closes)
+    failing = set(asked.filter(outcome__in=FAILURES).values_list("symbol", flat=True))
+    answers = asked.filter(outcome__in=(Outcome.OK, Outcome.NOT_COVERED)).exclude(symbol__in=failing)
+    stopped = {}
+    for symbol, answered_at in answers.values_list("symbol", "tried_at"):
+        if last := max(closes[symbol], default=None):
+            silence = bisect_left(market_days, min(answered_at, now).date()) - bisect_right(market_days, last)
+            if silence >= SILENT_SESSIONS:
+                stopped[symbol] = last
+    return stopped
 
 
 def _count(symbols: list[str]) -> list[tuple[bool, int]]:
@@ -104,5 +126,5 @@ def _counts_again(benchmark: str, entry: date) -> date:
 @transaction.atomic
 def _save(results: Sequence[tuple[Any, ...]], recounted: Sequence[tuple[bool, int]]) -> None:
     outdate_board()
-    update_rows(Report, EXCESS_FIELDS, results)
+    update_rows(Report, [*EXCESS_FIELDS, "last_traded"], results)
     update_rows(Byline, ["counted"], recounted)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from research.analysts.models import Report
-from research.analysts.scores import Record
+from research.analysts.scores import AnalystRecord
 from research.core import words
 from research.core.charts import Chart, Mark, Series, line_chart
 from research.market.history import history_of
@@ -15,7 +15,7 @@ _BEFORE_THE_FIRST = timedelta(days=45)
 _MARKS = {1: ("main", "▲"), -1: ("strong", "▼"), 0: ("faint", "–")}
 
 
-def ratings_on_price(record: Record, symbol: str, now: datetime) -> Chart | None:
+def ratings_on_price(record: AnalystRecord, symbol: str, now: datetime) -> Chart | None:
     """None where the desk has no closes."""
     theirs = Report.objects.filter(bylines__analyst=record.pk, symbol=symbol).known(now).newest_first()
     reports, instrument = list(theirs[:MOST_MARKS])[::-1], Instrument.objects.filter(symbol=symbol).first()

@@ -41,7 +41,7 @@ class Result(NamedTuple):
         return horizon_score(self.wins, self.valid)
 
 
-class Record(NamedTuple):
+class AnalystRecord(NamedTuple):
     """One analyst as of one instant. `wins` and `valid` are in the order of HORIZONS."""
 
     pk: int
@@ -77,13 +77,13 @@ class Record(NamedTuple):
         return horizon_score(self.wins[place], self.valid[place])
 
 
-def ranked(records: Iterable[Record], rank_by: str, min_reports: int) -> list[Record]:
+def ranked(records: Iterable[AnalystRecord], rank_by: str, min_reports: int) -> list[AnalystRecord]:
     """Best first. A tie goes to the higher total, then to the longer record."""
     enough = (record for record in records if record.report_count >= min_reports)
     return sorted(enough, key=lambda each: (-each.score(rank_by), -each.total, -each.report_count, each.author_id))
 
 
-def in_words(record: Record) -> str:
+def in_words(record: AnalystRecord) -> str:
     """The record with its counts, and a warning where they are few."""
     if not record.is_scored:
         return "no rating has been scored yet"

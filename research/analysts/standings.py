@@ -10,7 +10,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from research.analysts.exchanges import BENCHMARKS, calendar_of
 from research.analysts.models import HORIZONS, Analyst, Board, Byline, Report, Standing
 from research.analysts.ratings import DIRECTIONS
-from research.analysts.scores import Record
+from research.analysts.scores import AnalystRecord
 from research.core.errors import InputError
 
 _COUNTS = ("report_count", "stock_count", *(f"{kind}_{each}" for kind in ("win", "valid") for each in HORIZONS))
@@ -53,7 +53,7 @@ def counts(now: datetime) -> dict[str, Count]:
     return wins | valid
 
 
-def tally(now: datetime, analysts: Analysts | None = None) -> list[Record]:
+def tally(now: datetime, analysts: Analysts | None = None) -> list[AnalystRecord]:
     """From the reports themselves. Someone with no report by `now` has no record."""
     bylines = Byline.objects.filter(report__known_at__lte=now)
     people = Analyst.objects.all()
@@ -69,7 +69,7 @@ def tally(now: datetime, analysts: Analysts | None = None) -> list[Record]:
     return [_record((*who[pk], firms.get(pk, ""), *rest)) for pk, *rest in rows if pk in who]
 
 
-def records(now: datetime, analysts: Analysts | None = None) -> list[Record]:
+def records(now: datetime, analysts: Analysts | None = None) -> list[AnalystRecord]:
     """The stored sums if they are right for `now`, and a fresh tally if not. It never writes."""
     if not board_is_current(now):
         return tally(now, analysts)
@@ -77,8 +77,8 @@ def records(now: datetime, analysts: Analysts | None = None) -> list[Record]:
     return [_record(row) for row in rows.values_list(*_WHO, "firm", *_COUNTS)]
 
 
-def _record(row: tuple[Any, ...]) -> Record:
-    return Record._make((*row[:7], row[7:11], row[11:]))
+def _record(row: tuple[Any, ...]) -> AnalystRecord:
+    return AnalystRecord._make((*row[:7], row[7:11], row[11:]))
 
 
 def board() -> Board:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from research.analysts.exchanges import typed_symbol
 from research.analysts.models import Report
 from research.analysts.names import name_key
-from research.companies.names import aliases, short_name
 from research.core.text import plain
+from research.language.names import aliases
+from research.language.spellings import short_name
 from research.market.clock import current_tape
 from research.market.models import Instrument
 from research.market.providers import ask_first
@@ -22,7 +23,7 @@ class Stock(NamedTuple):
     name: str
 
 
-class Match(NamedTuple):
+class StockMatch(NamedTuple):
     stock: Stock | None
     candidates: list[Stock] = []
 
@@ -52,27 +53,30 @@ def stock_with(symbol: str | None, *, ask: bool = False) -> Stock | None:
     return Stock(symbol, symbol) if known or (tape and symbol in tape.rated_symbols()) else None
 
 
-def find_stock(text: str, *, ask: bool = False) -> Match:
+def find_stock(text: str, *, ask: bool = False) -> StockMatch:
     """A ticker that the desk knows, else a whole name, else the start of one. Vendors are asked last."""
-    if stock := stock_with(typed_symbol(text)):
-        return Match(stock)
+    ticker = stock_with(typed_symbol(text))
+    if ticker and Instrument.objects.filter(symbol=ticker.symbol).exclude(name="").exists():
+        return StockMatch(ticker)
     if not (key := name_key(text)):
-        return Match(None)
+        return StockMatch(None)
     spellings = _spellings()
     whole = {key, name_key(short_name(text))}
     for fits in (whole.__contains__, lambda name: name.startswith(f"{key} ")):
         if symbols := sorted({symbol for symbol, name in spellings if fits(name)}):
-            return _one_of(symbols)
+            return StockMatch(ticker) if ticker and ticker.symbol in symbols else _one_of(symbols)
+        if ticker:  # One that only a report vouches for gives way to a company's whole name, and to nothing less.
+            return StockMatch(ticker)
     if ask and (stock := stock_with(typed_symbol(text), ask=True)):
-        return Match(stock)
-    return Match(None, _stocks(_near(key, spellings)) or (_searched(text) if ask else []))
+        return StockMatch(stock)
+    return StockMatch(None, _stocks(_near(key, spellings)) or (_searched(text) if ask else []))
 
 
-def _one_of(symbols: list[str]) -> Match:
+def _one_of(symbols: list[str]) -> StockMatch:
     """Of two share classes with one name, the one that is rated is meant."""
     rated = sorted(set(Report.objects.filter(symbol__in=symbols[:200]).values_list("symbol", flat=True).distinct()))
     found = _stocks(rated if len(rated) == 1 else symbols)
-    return Match(found[0]) if len(found) == 1 else Match(None, found)
+    return StockMatch(found[0]) if len(found) == 1 else StockMatch(None, found)
 
 
 def _stocks(symbols: list[str]) -> list[Stock]:

@@ -1,87 +1,73 @@
 """Store reports. Storing the same ones again changes nothing."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from datetime import date, datetime
-from decimal import Decimal
+from datetime import date
 from functools import lru_cache
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from research.analysts import exchanges
-from research.analysts.bulk import batches, insert_rows
-from research.analysts.models import FILE, Analyst, Byline, Report
-from research.analysts.names import firm_key, name_key, shown_name
-from research.analysts.ratings import Grade, read_action, read_rating
+from research.analysts.drafts import CONTENTS, ImportCounts, RatingDraft, ReportAuthor, drafts_of
+from research.analysts.models import FILE, Analyst, Byline, Report, SpareReport
+from research.analysts.names import name_key
+from research.analysts.spares import keep_spares, take_spares
 from research.analysts.standings import outdate_board
 from research.core.calendar import FIRST_DAY
 from research.core.clock import end_of
 from research.core.errors import InputError
-from research.core.text import plain, web_url
-from research.sources.reports import Author, ReportRecord
-
-_LARGEST_AMOUNT = 10**12
-_CONTENTS = (
-    "symbol day firm title url stock_name industry rating grade prior_rating action "
-    "target prior_target eps_last eps_current eps_next"
-).split()
-_plain = lru_cache(maxsize=65536)(plain)
+from research.market.bulk import batches, insert_rows
+from research.sources.reports import ReportRecord
 
 
-class Writer(NamedTuple):
-    author_id: str
-    name: str
-    is_firm: bool
-
-
-class Draft(NamedTuple):
-    code: str
-    writers: tuple[Writer, ...]
-    contents: dict[str, Any]
-    at: datetime | None
-
-
-@dataclass
-class Stored:
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    unsigned: int = 0  # Left out: they name neither an analyst nor a firm.
-    unknown_ratings: Counter[str] = field(default_factory=Counter)
+class _Version(NamedTuple):
+    draft: RatingDraft
+    source: str
+    file_name: str
 
 
 def store_reports(
-    records: Iterable[ReportRecord], source: str, file_name: str = "", *, stored: Stored | None = None
-) -> Stored:
+    records: Iterable[ReportRecord], source: str, file_name: str = "", *, stored: ImportCounts | None = None
+) -> ImportCounts:
     """A file never overwrites what a vendor said, and a vendor's word replaces a file's. Counts add to `stored`."""
-    stored = stored or Stored()
-    drafts = _drafts(records, stored)
-    for batch in batches(drafts):
-        before = _stored_rows([draft.code for draft in batch])
-        changed = []
+    stored = stored or ImportCounts()
+    for batch in batches(drafts_of(records, stored)):
+        before = _stored_versions([draft.code for draft in batch])
+        changed, spares = [], []
         for draft in batch:
             old = before.get(draft.code)
-            if old and _stands(old, draft, source):
+            stands = old is not None and _stands(old, draft, source)
+            if old and source == old.source == FILE and old.file_name != file_name:
+                spares.append((file_name, draft) if stands else (old.file_name, old.draft))
+            if stands:
                 stored.unchanged += 1
                 continue
             changed.append(draft)
             stored.added, stored.updated = stored.added + (not old), stored.updated + bool(old)
-        if changed:
-            _write(changed, [draft.code for draft in changed if draft.code in before], source, file_name)
+        if changed or spares:
+            rows = [_row(draft, source, file_name) for draft in changed]
+            with transaction.atomic():
+                _write(changed, rows, [draft.code for draft in changed if draft.code in before])
+                outdated = SpareReport.objects.filter(code__in=[draft.code for draft in batch])
+                (outdated.filter(file_name=file_name) if source == FILE else outdated).delete()
+                keep_spares(spares)
     return stored
 
 
 @transaction.atomic
 def remove_file(file_name: str) -> int:
+    """Returns how many reports the file held. One that another file holds too stays, as that file has it."""
     outdate_board()
-    removed = _delete(Report.objects.filter(source=FILE, file_name=file_name))
+    own = Report.objects.filter(source=FILE, file_name=file_name)
+    spare_count, _ = SpareReport.objects.filter(file_name=file_name).delete()
+    heirs = take_spares(own.values_list("code", flat=True))
+    removed = _delete(own)
+    for other_file, drafts in heirs.items():
+        for batch in batches(drafts):
+            _write(batch, [_row(draft, FILE, other_file) for draft in batch], [])
     Analyst.objects.filter(bylines=None).delete()
-    return removed
+    return removed + spare_count
 
 
 def _delete(reports: QuerySet[Report]) -> int:
@@ -90,87 +76,26 @@ def _delete(reports: QuerySet[Report]) -> int:
     return reports.only("pk").delete()[1].get(Report._meta.label, 0)
 
 
-def _stored_rows(codes: list[str]) -> dict[str, dict[str, Any]]:
-    rows: dict[str, dict[str, Any]] = {}
-    for row in Report.objects.filter(code__in=codes).values(
-        "code", "source", "bylines__analyst__author_id", *_CONTENTS
-    ):
-        rows.setdefault(row["code"], row | {"authors": set()})["authors"].add(row["bylines__analyst__author_id"])
-    return rows
+def _stored_versions(codes: list[str]) -> dict[str, _Version]:
+    writer_fields = [f"bylines__analyst__{name}" for name in ReportAuthor._fields]
+    rows = Report.objects.filter(code__in=codes).values("code", "source", "file_name", *writer_fields, *CONTENTS)
+    versions: dict[str, _Version] = {}
+    for row in rows:
+        co_writers = versions[row["code"]].draft.writers if row["code"] in versions else ()
+        writers = (*co_writers, ReportAuthor._make(row[name] for name in writer_fields))
+        draft = RatingDraft(row["code"], writers, {name: row[name] for name in CONTENTS}, None)
+        versions[draft.code] = _Version(draft, row["source"], row["file_name"])
+    return versions
 
 
-def _stands(old: dict[str, Any], draft: Draft, source: str) -> bool:
-    if (source == FILE) != (old["source"] == FILE):
+def _stands(old: _Version, draft: RatingDraft, source: str) -> bool:
+    if (source == FILE) != (old.source == FILE):
         return source == FILE
-    same_authors = old["authors"] == {writer.author_id for writer in draft.writers}
-    return same_authors and all(old[name] == value for name, value in draft.contents.items())
+    same_authors = {each.author_id for each in old.draft.writers} == {each.author_id for each in draft.writers}
+    return same_authors and old.draft.contents == draft.contents
 
 
-def _drafts(records: Iterable[ReportRecord], stored: Stored) -> list[Draft]:
-    """With no id from the vendor, a report is known by its stock, its day and its authors."""
-    drafts: dict[str, Draft] = {}
-    same_day: dict[str, dict[str, Draft]] = defaultdict(dict)
-    for record in records:
-        if not (writers := _writers(record.authors, record.firm)):
-            stored.unsigned += 1
-            continue
-        draft = Draft(_plain(record.code, 64), writers, _contents(record), record.at)
-        if draft.contents["grade"] == Grade.UNKNOWN:
-            stored.unknown_ratings[draft.contents["rating"]] += 1
-        if draft.code:
-            drafts[draft.code] = draft
-        else:
-            identity = f"{record.symbol} {record.day} {' '.join(sorted(each.author_id for each in writers))}"
-            same_day[identity][repr([draft.contents[name] for name in ("rating", "target", "action", "title")])] = draft
-    for identity, versions in same_day.items():
-        for place, version in enumerate(sorted(versions)):
-            code = "R" + sha256(f"{identity} {place}".encode()).hexdigest()[:20]
-            drafts[code] = versions[version]._replace(code=code)
-    return list(drafts.values())
-
-
-@lru_cache(maxsize=65536)
-def _writers(authors: tuple[Author, ...], firm: str) -> tuple[Writer, ...]:
-    people = {}
-    for author in authors:
-        if key := name_key(name := plain(author.name, 120))[:120]:
-            author_id = re.sub(r"[^\w-]+", "-", author.id.casefold())[:120] or key.replace(" ", "-")
-            people[author_id] = Writer(author_id, shown_name(name)[:120], False)
-    if people or not (key := firm_key(firm := plain(firm, 120))[:120]):
-        return tuple(people.values())
-    return (Writer(f"firm.{key}", firm, True),)
-
-
-def _amount(value: Decimal | None, *, positive: bool = False) -> Decimal | None:
-    if value is None or not value.is_finite() or abs(value) >= _LARGEST_AMOUNT:
-        return None
-    kept = Decimal(f"{round(value, 6):.14g}")  # No more digits than every database gives back.
-    return None if positive and kept <= 0 else kept.quantize(Decimal("1e-6"))
-
-
-def _contents(record: ReportRecord) -> dict[str, Any]:
-    rating = read_rating(_plain(record.rating, 60))
-    return {
-        "symbol": record.symbol,
-        "day": record.day,
-        "firm": _plain(record.firm, 120),
-        "title": _plain(record.title, 300),
-        "url": record.url and web_url(record.url),
-        "stock_name": _plain(record.stock_name, 120),
-        "industry": _plain(record.industry, 120),
-        "rating": rating.label,
-        "grade": rating.grade.value,
-        "prior_rating": read_rating(_plain(record.prior_rating, 60)).label,
-        "action": read_action(record.action),
-        "target": _amount(record.target, positive=True),
-        "prior_target": _amount(record.prior_target, positive=True),
-        "eps_last": _amount(record.eps_last),
-        "eps_current": _amount(record.eps_current),
-        "eps_next": _amount(record.eps_next),
-    }
-
-
-def _row(draft: Draft, source: str, file_name: str) -> dict[str, Any]:
+def _row(draft: RatingDraft, source: str, file_name: str) -> dict[str, Any]:
     symbol, day = draft.contents["symbol"], draft.contents["day"]
     benchmark, day_ends = exchanges.benchmark_of(symbol), end_of(day, exchanges.zone_of(symbol, source))
     return draft.contents | {
@@ -192,24 +117,23 @@ def _entry_day(benchmark: str, day: date) -> date | None:
         return None
 
 
-def _write(drafts: Sequence[Draft], replaced: Sequence[str], source: str, file_name: str) -> None:
-    rows = [_row(draft, source, file_name) for draft in drafts]
-    with transaction.atomic():
-        outdate_board()
-        if replaced:
-            _delete(Report.objects.filter(code__in=replaced))
-        insert_rows(Report, rows)
-        report_ids = dict(Report.objects.filter(code__in=[each.code for each in drafts]).values_list("code", "pk"))
-        analyst_ids = _analyst_ids({writer.author_id: writer for draft in drafts for writer in draft.writers})
-        bylines = [
-            {"analyst_id": analyst_ids[writer.author_id], "report_id": report_ids[draft.code]}
-            for draft in drafts
-            for writer in draft.writers
-        ]
-        insert_rows(Byline, bylines)
+def _write(drafts: Sequence[RatingDraft], rows: Sequence[dict[str, Any]], replaced: Sequence[str]) -> None:
+    """Inside a transaction."""
+    outdate_board()
+    if replaced:
+        _delete(Report.objects.filter(code__in=replaced))
+    insert_rows(Report, rows)
+    report_ids = dict(Report.objects.filter(code__in=[each.code for each in drafts]).values_list("code", "pk"))
+    analyst_ids = _analyst_ids({writer.author_id: writer for draft in drafts for writer in draft.writers})
+    bylines = [
+        {"analyst_id": analyst_ids[writer.author_id], "report_id": report_ids[draft.code]}
+        for draft in drafts
+        for writer in draft.writers
+    ]
+    insert_rows(Byline, bylines)
 
 
-def _analyst_ids(writers: dict[str, Writer]) -> dict[str, int]:
+def _analyst_ids(writers: dict[str, ReportAuthor]) -> dict[str, int]:
     found: dict[str, int] = {}
     for batch in batches(writers):
         rows = Analyst.objects.filter(author_id__in=batch).values_list("author_id", "pk")

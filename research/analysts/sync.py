@@ -6,12 +6,13 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from research.analysts.closes import awaiting_closes, fetch_closes
+from research.analysts.drafts import ImportCounts
 from research.analysts.exchanges import BENCHMARKS, SHANGHAI, benchmark_of, typed_symbol
 from research.analysts.fetch import (
     KIND,
     WHOLE_MARKET,
-    Fetcher,
     Progress,
+    RatingsFetcher,
     attempts_for,
     is_fresh,
     quietly,
@@ -20,7 +21,6 @@ from research.analysts.fetch import (
 from research.analysts.models import Board, Report
 from research.analysts.outcomes import rescore, undecided
 from research.analysts.standings import board, save_board
-from research.analysts.store import Stored
 from research.books.models import Book
 from research.core import words
 from research.core.calendar import FIRST_DAY
@@ -51,10 +51,10 @@ def sync_ratings(
     a_shares_since: date | None = None,
     force: bool = False,
     progress: Progress = quietly,
-) -> Stored:
+) -> ImportCounts:
     """Unless forced, a vendor is asked only for what is stale. A 401 or 403 is raised once the rest is done."""
     check_a_shares(a_shares_since, now)
-    fetcher = Fetcher(now, force, progress)
+    fetcher = RatingsFetcher(now, force, progress)
     fetcher.fetch({*followed(), *symbols, *([WHOLE_MARKET] if a_shares_since else [])}, a_shares_since)
     free_closes = _rated() if desk_state().tape_folder else ()
     score(now, also={*symbols, *free_closes}, again=_rated() if force else (), progress=progress)
@@ -76,7 +76,7 @@ def score(
 ) -> None:
     """Score what is new or has come due. `also` get their closes too, and `again` are rescored whatever they need."""
     awaiting = awaiting_closes(now)
-    symbols = {*awaiting, *undecided()}
+    symbols = {*awaiting, *undecided(), *_rated(last_traded__isnull=False)}  # A halted stock may trade again.
     if only is not None:
         symbols &= set(only)
     fetch_closes(symbols | set(also), {symbol: awaiting[symbol] for symbol in symbols & set(awaiting)}, now, progress)
@@ -92,7 +92,7 @@ def rank(now: datetime) -> None:
 
 def fetch_recent(symbols: Iterable[str], now: datetime) -> None:
     """Ratings alone, with no closes and no error: a failure is on record, for whoever lists the gaps."""
-    Fetcher(now, fresh_for=_FRESH_FOR_A_BRIEF, seconds=FOR_A_PAGE).fetch(symbols)
+    RatingsFetcher(now, fresh_for=_FRESH_FOR_A_BRIEF, seconds=FOR_A_PAGE).fetch(symbols)
 
 
 def complete_records(analysts: Collection[int], now: datetime) -> None:
@@ -167,7 +167,7 @@ def gaps() -> list[str]:
     return list(filter(None, [*failures(), board().unpriced]))
 
 
-def summary(stored: Stored) -> dict[str, Any]:
+def summary(stored: ImportCounts) -> dict[str, Any]:
     unsigned = f"{words.count(stored.unsigned, 'rating')} named neither an analyst nor a firm."
     return {
         "added": stored.added,

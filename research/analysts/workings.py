@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max
 
 from research.analysts.models import HORIZONS, Byline, Report
-from research.analysts.reading import Outcome, outcomes_of
-from research.analysts.scores import Record, Result
-from research.analysts.standings import counts
+from research.analysts.reading import HorizonOutcome, outcomes_of
+from research.analysts.scores import AnalystRecord, Result
+from research.analysts.standings import counts, due_by
 from research.companies.models import Profile
 from research.market.history import histories
 from research.market.models import Instrument
@@ -24,7 +24,7 @@ class Step(NamedTuple):
     benchmark: Decimal | None
     stock_change: Decimal | None = None
     benchmark_change: Decimal | None = None
-    outcome: Outcome | None = None
+    outcome: HorizonOutcome | None = None
 
 
 def steps_of(report: Report, now: datetime) -> list[Step]:
@@ -39,9 +39,9 @@ def steps_of(report: Report, now: datetime) -> list[Step]:
     entry = closes(report.entry_day)
     steps = [Step(report.entry_day, entry[0], entry[1])]
     for outcome in outcomes:
-        ends = closes(outcome.due)
+        ends = closes(end_day := min(outcome.due, report.last_traded or date.max) if outcome.is_due else outcome.due)
         changes = [end / start - 1 if start and end else None for start, end in zip(entry, ends, strict=True)]
-        steps.append(Step(outcome.due, ends[0], ends[1], changes[0], changes[1], outcome))
+        steps.append(Step(end_day, ends[0], ends[1], changes[0], changes[1], outcome))
     return steps
 
 
@@ -56,7 +56,7 @@ class StockShare(NamedTuple):
         return sum(each.valid for each in self.results)
 
 
-def by_stock(record: Record, now: datetime) -> list[StockShare]:
+def by_stock(record: AnalystRecord, now: datetime) -> list[StockShare]:
     """The most covered first."""
     rows: list[Any] = list(
         Byline.objects.filter(analyst=record.pk, report__known_at__lte=now)
@@ -77,7 +77,13 @@ def by_stock(record: Record, now: datetime) -> list[StockShare]:
     ]
 
 
-def without_best_stock(record: Record, shares: list[StockShare]) -> tuple[str, float] | None:
+def unpriced_count(record: AnalystRecord, now: datetime) -> int:
+    """The reports that would count, and whose first result is due, but which have no closes to be scored on."""
+    due = due_by(now, "report__")["1m"]
+    return Byline.objects.filter(due, analyst=record.pk, counted=True, report__excess_1m=None).count()
+
+
+def without_best_stock(record: AnalystRecord, shares: list[StockShare]) -> tuple[str, float] | None:
     """The stock that the total owes most to, and the total without it. None unless two were scored."""
 
     def rest(share: StockShare) -> float:
@@ -100,7 +106,7 @@ def main_sector(shares: list[StockShare]) -> tuple[str, float] | None:
     )
 
 
-def pooled(records: list[Record]) -> list[Result]:
+def pooled(records: list[AnalystRecord]) -> list[Result]:
     """Everyone's results together: what a rating on these stocks achieved, whoever gave it."""
     return [
         Result(horizon, sum(each.wins[place] for each in records), sum(each.valid[place] for each in records))

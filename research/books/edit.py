@@ -1,4 +1,4 @@
-"""Change a book."""
+"""The rules that every change to a book must meet."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -6,11 +6,13 @@ from decimal import Decimal
 from django.db import IntegrityError, transaction
 
 from research.books.holdings import MAX_AMOUNT, MAX_POSITIONS, MAX_TOTAL
-from research.books.models import Book, Position, WatchlistEntry
+from research.books.models import Book, Position
+from research.books.valuation import shares_now
 from research.core import words
 from research.core.clock import end_of
 from research.core.errors import InputError, NotFoundError, RefusedError
 from research.core.text import one_line
+from research.market.history import History
 from research.market.models import Instrument
 
 
@@ -34,8 +36,8 @@ def free_name(name: str, book: Book | None = None) -> str:
     return name
 
 
-def save_as(book: Book, name: str) -> Book:
-    book.name = free_name(name, book)
+def save_new(book: Book) -> Book:
+    book.name = free_name(book.name)
     try:
         with transaction.atomic():
             book.save()
@@ -57,32 +59,6 @@ def quantity_instant(instrument: Instrument, day: date | None, now: datetime) ->
     return min(now, end_of(day, instrument.calendar.zone))
 
 
-def set_position(
-    book: Book,
-    instrument: Instrument,
-    quantity: Decimal,
-    cost_per_share: Decimal | None,
-    quantity_at: datetime,
-    cost_currency: str | None = None,
-) -> None:
-    """Replace the position. A quantity of zero closes it."""
-    if not round(quantity, 8):
-        book.positions.filter(instrument=instrument).delete()
-        return
-    if book.positions.exclude(instrument=instrument).count() >= MAX_POSITIONS:
-        raise RefusedError(f"A book holds at most {MAX_POSITIONS:,} positions.")
-    Position.objects.update_or_create(
-        book=book,
-        instrument=instrument,
-        defaults={
-            "quantity": quantity,
-            "quantity_at": quantity_at,
-            "cost": total_cost(quantity, cost_per_share),
-            "cost_currency": cost_currency or instrument.currency,
-        },
-    )
-
-
 def total_cost(quantity: Decimal, cost_per_share: Decimal | None) -> Decimal | None:
     if max(abs(quantity), cost_per_share or 0) >= MAX_AMOUNT or abs(quantity) * (cost_per_share or 0) >= MAX_TOTAL:
         raise InputError("That quantity or cost is too large to be right. Check for a misplaced decimal mark.")
@@ -91,8 +67,18 @@ def total_cost(quantity: Decimal, cost_per_share: Decimal | None) -> Decimal | N
     return None if cost_per_share is None else round(abs(quantity) * cost_per_share, 8)
 
 
-def watch(book: Book, instruments: list[Instrument]) -> None:
-    if book.watchlist.exclude(instrument__in=instruments).count() + len(instruments) > MAX_POSITIONS:
+def keep_cost(new: Position, old: Position, history: History) -> None:
+    """A blank cost never erases one: the old cost for each share stands, unless a long has become a short."""
+    if new.cost is None and old.cost is not None and new.quantity * old.quantity > 0:
+        new.cost = round(old.cost * shares_now(new, history) / shares_now(old, history), 8)
+        new.cost_currency = old.cost_currency
+
+
+def require_room(symbols: set[str]) -> None:
+    if len(symbols) > MAX_POSITIONS:
+        raise RefusedError(f"A book holds at most {MAX_POSITIONS:,} positions.")
+
+
+def require_room_to_watch(book: Book, more: int) -> None:
+    if book.watchlist.count() + more > MAX_POSITIONS:
         raise RefusedError(f"A watchlist holds at most {MAX_POSITIONS:,} names.")
-    entries = [WatchlistEntry(book=book, instrument=instrument) for instrument in instruments]
-    WatchlistEntry.objects.bulk_create(entries, ignore_conflicts=True)

@@ -1,188 +1,142 @@
-"""Work out what an import would change in a book, then change it in a few statements."""
+"""Work out what an import would change in a book's accounts, then record it as one change."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
-from typing import Literal
 
-from research.books import edit
-from research.books.holdings import MAX_POSITIONS, Holding, per_share
+from django.db.models import Model
+
+from research.books import changes, edit
+from research.books.accounts import Chooser, ImportTarget, Quantities, named
+from research.books.contents import BookContents, contents_at
+from research.books.difference import Difference
+from research.books.entries import slot_of
+from research.books.holdings import Balance, Holding, Unpriced
 from research.books.lookup import stored
-from research.books.models import Book, Position
-from research.books.resolve import Resolved
+from research.books.models import Book, Position, WatchlistEntry
+from research.books.replacing import AccountStatement, Replacement
+from research.books.resolve import ResolvedHoldings
+from research.books.valuation import ZERO, shares_now
 from research.core import words
-from research.core.errors import RefusedError
-from research.core.shapes import Exact, Shape
-from research.market.history import histories
+from research.core.text import one_line
+from research.market.history import History, histories
 from research.market.rates import Rates
-
-_NOISE = Decimal("1e-6")
-
-
-class Change(Shape):
-    symbol: str
-    kind: Literal["added", "changed", "removed"]
-    quantity_before: Exact | None = None
-    quantity: Exact | None = None
-    cost_per_share_before: Exact | None = None
-    currency_before: str | None = None
-    cost_per_share: Exact | None = None
-    currency: str | None = None
-
-
-class Difference(Shape):
-    changes: list[Change] = []
-    unchanged: int = 0
-    kept: list[str] = []  # Held, not in the file, and left as they are.
-    watched: list[str] = []
-    cash_before: Exact | None = None
-    cash: Exact | None = None  # None: it does not change.
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.changes and not self.watched and self.cash is None
 
 
 @dataclass
-class Plan:
-    resolved: Resolved
+class ImportPlan:
+    resolved: ResolvedHoldings
     difference: Difference = field(default_factory=Difference)
-    writes: list[Holding] = field(default_factory=list)
-    renamed: list[Position] = field(default_factory=list)  # Unchanged, but for what the file calls them.
+    replacements: list[Replacement] = field(default_factory=list)
 
     @property
     def notices(self) -> list[str]:
-        return [*self.resolved.notices, *(f"{each.symbol}: {each.needs}." for each in self.writes if each.needs)]
+        written = {each.symbol for each in self.difference.changes}
+        doubts = [each for each in self.resolved.positions if each.needs and each.symbol in written]
+        return [*self.resolved.notices, *(f"{each.symbol}: {each.needs}." for each in doubts)]
 
 
-def plan_import(book: Book, resolved: Resolved, now: datetime, *, keep_others: bool = False) -> Plan:
-    """The file replaces the positions and is never added to them. `book` need not be saved yet."""
-    plan = Plan(resolved)
-    held = {each.instrument.symbol: each for each in book.positions.select_related("instrument")} if book.pk else {}
-    prices = histories([position.instrument for position in held.values()], now, 1)
-    before = {
-        symbol: _as_holding(position, position.quantity * prices[symbol].shares_factor(position.quantity_at))
-        for symbol, position in held.items()
-    }
-    for holding in resolved.positions:
-        edit.total_cost(holding.quantity, holding.cost_per_share)
-        old, quantity = before.pop(holding.key, None), holding.quantity
-        if old and holding.as_of:
-            dated = edit.quantity_instant(resolved.instruments[holding.key], holding.as_of, now)
-            quantity *= prices[holding.key].shares_factor(dated)
-        if old and _is_same(old, holding, quantity):
-            plan.difference.unchanged += 1
-            if holding.written not in ("", holding.symbol, held[holding.key].imported_as):
-                held[holding.key].imported_as = holding.written
-                plan.renamed.append(held[holding.key])
-        else:
-            plan.writes.append(holding)
-            plan.difference.changes.append(_change(old, holding))
-    _plan_removals(plan, before, keep_others)
-    if len(resolved.positions) + len(plan.difference.kept) > MAX_POSITIONS:
-        raise RefusedError(f"A book holds at most {MAX_POSITIONS:,} positions.")
+def plan_import(
+    book: Book, resolved: ResolvedHoldings, now: datetime, *, account: str = "", keep_others: bool = False
+) -> ImportPlan:
+    """The file replaces its accounts and is never added to them. `book` need not be saved yet."""
+    plan, contents = ImportPlan(resolved), contents_at(book, now)
+    prices = histories([each.instrument for each in contents.positions], now, 1)
+    held = _quantities(contents, prices)
+    chooser = Chooser(book, list(book.accounts.all()) if book.pk else [], held, keep_others)
+    destinations = _destinations(resolved, chooser, account)
+    replaced = contents.in_accounts(*(each.pk for target, _ in destinations for each in target.accounts))
+    for destination, statement in destinations:
+        destination.replaces = destination.replaces and _shows_what_is_gone(resolved, bool(held))
+        plan.difference.accounts += [each.name for each in destination.accounts]
+        replacement = Replacement(destination, resolved, replaced, prices, plan.difference, now)
+        replacement.plan(statement, book.currency)
+        plan.replacements.append(replacement)
+    _require_room(plan, contents)
     watching = set(book.watchlist.values_list("instrument__symbol", flat=True)) if book.pk else set()
     plan.difference.watched = [symbol for symbol in dict.fromkeys(resolved.watchlist) if symbol not in watching]
-    _plan_cash(plan, book, now)
+    _total_cash(plan, contents, book, now)
     return plan
 
 
-def apply_import(book: Book, plan: Plan, now: datetime) -> None:
+def apply_import(book: Book, plan: ImportPlan, now: datetime, *, is_new: bool = False) -> None:
     """Call inside a transaction."""
     difference = plan.difference
-    instruments = stored(
-        plan.resolved.instruments[each] for each in [*(w.key for w in plan.writes), *difference.watched]
-    )
-    book.positions.filter(instrument__symbol__in=[c.symbol for c in difference.changes if c.kind == "removed"]).delete()
-    Position.objects.bulk_create(
-        [
-            Position(
-                book=book,
-                instrument=instruments[holding.key],
-                quantity=holding.quantity,
-                quantity_at=edit.quantity_instant(instruments[holding.key], holding.as_of, now),
-                cost=edit.total_cost(holding.quantity, holding.cost_per_share),
-                cost_currency=holding.currency or instruments[holding.key].currency,
-                imported_as="" if holding.written == holding.symbol else holding.written,
-            )
-            for holding in plan.writes
-        ],
-        update_conflicts=True,
-        unique_fields=["book", "instrument"],
-        update_fields=["quantity", "quantity_at", "cost", "cost_currency", "imported_as"],
-    )
-    Position.objects.bulk_update(plan.renamed, ["imported_as"])
-    edit.watch(book, [instruments[symbol] for symbol in difference.watched])
-    if difference.cash is not None:
-        book.cash = difference.cash
-        book.save(update_fields=["cash"])
+    positions = [row for each in plan.replacements for row in each.put if isinstance(row, Position)]
+    watched = [plan.resolved.instruments[symbol] for symbol in difference.watched]
+    edit.require_room_to_watch(book, len(watched))
+    instruments = stored([*(each.instrument for each in positions), *watched])
+    for position in positions:
+        position.instrument = instruments[position.instrument.symbol]
+    put: list[Model] = [WatchlistEntry(instrument=instruments[each.symbol]) for each in watched]
+    for replacement in plan.replacements:
+        account = replacement.destination.account
+        if account.pk is None:
+            account.save()
+        for row in replacement.put:
+            row.account = account
+        put += [account, *replacement.put]
+    drop = [row for each in plan.replacements for row in each.drop]
+    into = f" into {words.listed(difference.accounts)}" if difference.accounts else ""
+    summary = "Created the book" if is_new else f"Imported a file{into}"
+    changes.record(book, summary, now, put=put, drop=drop, details=difference.lines)
 
 
-def _as_holding(position: Position, quantity: Decimal) -> Holding:
-    return Holding(
-        symbol=position.instrument.symbol,
-        quantity=round(quantity, 8),
-        cost_per_share=None if position.cost is None else per_share(position.cost, quantity),
-        currency=position.cost_currency,
-    )
+def _quantities(contents: BookContents, prices: dict[str, History]) -> dict[int, Quantities]:
+    held: dict[int, Quantities] = {slot.account: {} for slot in contents.rows if slot.account}
+    for position in contents.positions:
+        symbol = position.instrument.symbol
+        held[position.account_id][symbol] = round(shares_now(position, prices[symbol]), 8)
+    return held
 
 
-def _is_same(old: Holding, new: Holding, quantity: Decimal) -> bool:
-    """A file with no cost does not erase one that the user typed for the same shares."""
-    if abs(old.quantity - quantity) > abs(quantity) * _NOISE**2 + _NOISE / 100:
-        return False
-    if new.cost_per_share is None:
-        return True
-    if old.cost_per_share is None or old.currency != new.currency:
-        return False
-    total = abs(new.cost_per_share * new.quantity)
-    return abs(abs(old.cost_per_share * old.quantity) - total) <= (total + 1) * _NOISE
+def _destinations(
+    resolved: ResolvedHoldings, chooser: Chooser, account: str
+) -> list[tuple[ImportTarget, AccountStatement]]:
+    rows: list[Holding | Balance | Unpriced] = [*resolved.lots, *resolved.unpriced, *resolved.balances]
+    labels = list({(label := one_line(row.account, 80)).casefold(): label for row in rows if row.account}.values())
+    if not rows:
+        return []
+    if account or not labels:
+        whole = AccountStatement(resolved.positions, resolved.balances, resolved.unpriced)
+        if account:
+            return [(chooser.chosen(account, labels), whole)]
+        return [(chooser.unlabelled(whole.quantities, bool(whole.balances)), whole)]
+    # Two labels may be the name and the number of one account. A row with none is the first account's.
+    found: dict[str, tuple[ImportTarget, list[Holding | Balance | Unpriced]]] = {}
+    for label in sorted(labels, key=lambda each: not named(chooser.accounts, each)):
+        own = [row for row in rows if (one_line(row.account, 80) or labels[0]).casefold() == label.casefold()]
+        destination = chooser.for_label(label, AccountStatement.of(own).quantities)
+        found.setdefault(destination.account.name, (destination, []))[1].extend(own)
+    return [(destination, AccountStatement.of(own)) for destination, own in found.values()]
 
 
-def _change(old: Holding | None, new: Holding | None) -> Change:
-    before = {"quantity_before": old.quantity, "cost_per_share_before": old.cost_per_share} if old else {}
-    after = {"quantity": new.quantity, "cost_per_share": new.cost_per_share, "currency": new.currency} if new else {}
-    return Change.model_validate(
-        {
-            "symbol": new.key if new else old and old.key,
-            "kind": "changed" if old and new else "added" if new else "removed",
-            "currency_before": old and old.currency,
-        }
-        | before
-        | after
-    )
-
-
-def _plan_removals(plan: Plan, absent: dict[str, Holding], keep_others: bool) -> None:
+def _shows_what_is_gone(resolved: ResolvedHoldings, holds_something: bool) -> bool:
     """A position is removed only if the file was understood well enough to show that it is gone."""
-    resolved = plan.resolved
-    nameless = [each for each in resolved.unresolved if not each.symbol]
-    keep_all = keep_others or not resolved.holdings.positions or bool(nameless)
-    if absent and nameless and not keep_others:
-        resolved.notices.append("No position is removed while some rows have no symbol, as they may be the same ones.")
-    for symbol, old in sorted(absent.items()):
-        if keep_all or symbol in resolved.holdings.unread:
-            plan.difference.kept.append(symbol)
-        else:
-            plan.difference.changes.append(_change(old, None))
+    if any(not each.symbol for each in resolved.unresolved):
+        notice = "No position is removed while some rows have no symbol, as they may be the same ones."
+        if holds_something and notice not in resolved.notices:
+            resolved.notices.append(notice)
+        return False
+    return bool(resolved.holdings.positions or resolved.unpriced)
 
 
-def _plan_cash(plan: Plan, book: Book, now: datetime) -> None:
-    holdings = plan.resolved.holdings
-    if holdings.cash is None:
-        return
-    currency = holdings.cash_currency or book.currency
-    cash, stated = (
-        Rates([currency], book.currency, now).convert(holdings.cash, currency),
-        words.money(holdings.cash, currency, places=2),
+def _require_room(plan: ImportPlan, contents: BookContents) -> None:
+    gone = {slot_of(row) for each in plan.replacements for row in each.drop}
+    staying = {each.instrument.symbol for each in contents.positions if slot_of(each) not in gone}
+    edit.require_room(staying | {each.key for each in plan.resolved.positions})
+
+
+def _total_cash(plan: ImportPlan, contents: BookContents, book: Book, now: datetime) -> None:
+    moved = [pair for each in plan.replacements for pair in each.cash_moved.items()]
+    rates = Rates(
+        {each.currency for each in contents.balances} | {currency for currency, _ in moved}, book.currency, now
     )
-    if cash is None:
+    change = sum((rates.convert(amount, currency) or ZERO for currency, amount in moved), ZERO)
+    if change:
+        before = sum((rates.convert(each.amount, each.currency) or ZERO for each in contents.balances), ZERO)
+        plan.difference.cash_before, plan.difference.cash = round(before, 2), round(before + change, 2)
+    if unknown := sorted({currency for currency, amount in moved if rates.convert(amount, currency) is None}):
         plan.resolved.notices.append(
-            f"The file's cash, {stated}, is left out: no rate into {book.currency} is known. Enter it by hand."
+            f"Cash in {words.listed(unknown)} is kept, but is not in the book's value "
+            f"until a rate into {book.currency} is known."
         )
-        return
-    if currency != book.currency:
-        cash = round(cash, 2)
-        plan.resolved.notices.append(f"The file's cash, {stated}, is converted into {book.currency} at the last close.")
-    if abs(cash - Decimal(book.cash)) > _NOISE:
-        plan.difference.cash_before, plan.difference.cash = Decimal(book.cash), cash

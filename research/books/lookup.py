@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
 from operator import methodcaller
 from time import monotonic
 from typing import TypeVar
@@ -17,14 +16,14 @@ from research.market.models import Instrument
 from research.market.providers import ask_first, sources_for
 from research.sources import hosts
 from research.sources.base import NotCoveredError, Source, SourceError
-from research.sources.records import Listing, SplitRecord
+from research.sources.records import Listing
 
 T = TypeVar("T")
 QUICK_REQUESTS, QUICK_SECONDS = 25, 8
 _BATCH, _FAILURES = 100, 3
 
 
-class NotAskedError(SourceError):
+class LookupSkippedError(SourceError):
     pass
 
 
@@ -81,12 +80,6 @@ class Lookup:
                 return normalise_or_none(listing.symbol)
         return None
 
-    def splits(self, instrument: Instrument, since: date, now: datetime) -> list[SplitRecord] | None:
-        """None if no source could say."""
-        with suppress(SourceError):
-            return self._ask("prices", lambda source: source.prices(instrument.listing, since, now)).splits
-        return None
-
     def _in_batches(self, symbols: list[str]) -> dict[str, Listing]:
         """Only what a batch does not confirm is then asked about by itself."""
         found = {each: Listing(each, GAUGES[each]) for each in symbols if each in GAUGES}
@@ -104,7 +97,7 @@ class Lookup:
     def _ask(self, kind: str, question: Callable[[Source], T]) -> T:
         is_spent = self._requests >= QUICK_REQUESTS or (self._requests and monotonic() > self._started + QUICK_SECONDS)
         if self._failures >= _FAILURES or (self.quick and is_spent):
-            raise NotAskedError
+            raise LookupSkippedError
         is_remote = not self._is_local(kind) and not self._is_local("listing")
         self._requests += is_remote
         try:

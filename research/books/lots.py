@@ -46,6 +46,7 @@ def add_up(lots: list[Holding]) -> Holding:
             "currency": currency,
             "currency_assumed": all(lot.currency_assumed for lot in lots),
             "as_of": max((lot.as_of for lot in lots if lot.as_of), default=None),
+            "account": lots[0].account if len({lot.account for lot in lots}) == 1 else "",
             "needs": next((lot.needs for lot in lots if lot.needs), None),
         }
     )

@@ -3,18 +3,17 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from math import prod
 
-from research.books.edit import quantity_instant
-from research.books.holdings import MAX_POSITIONS, Holding, Holdings
+from research.books.closes import check_prices
+from research.books.holdings import MAX_POSITIONS, Balance, Holding, Holdings, Unpriced
 from research.books.lookup import Lookup
 from research.books.lots import merged
 from research.books.models import Book
+from research.books.share_basis import FetchPrices, in_shares_of_now
 from research.core import words
 from research.core.errors import InputError, RefusedError
 from research.core.symbols import normalise
 from research.market.models import Instrument
-from research.sources.records import SplitRecord
 
 _SEARCHED = "found by its ISIN: check that it is the listing you hold"
 
@@ -24,10 +23,12 @@ class MissingSymbolsError(InputError):
 
 
 @dataclass
-class Resolved:
+class ResolvedHoldings:
     holdings: Holdings
     instruments: dict[str, Instrument]
-    positions: list[Holding] = field(default_factory=list)
+    lots: list[Holding] = field(default_factory=list)  # In the file's order, each with its account.
+    positions: list[Holding] = field(default_factory=list)  # One for each name.
+    unpriced: list[Unpriced] = field(default_factory=list)
     watchlist: list[str] = field(default_factory=list)
     unresolved: list[Holding] = field(default_factory=list)  # `needs` says why. One to watch has no quantity.
     notices: list[str] = field(default_factory=list)
@@ -38,18 +39,27 @@ class Resolved:
         return {each.written: each.key for each in self.positions if each.needs == _SEARCHED}
 
     @property
+    def balances(self) -> list[Balance]:
+        holdings = self.holdings
+        if holdings.balances or holdings.cash is None:
+            return holdings.balances
+        return [Balance(amount=holdings.cash, currency=holdings.cash_currency)]
+
+    @property
     def skipped(self) -> list[str]:
         return [*self.holdings.skipped, *(str(each.needs) for each in self.unresolved)]
 
     def require_something(self) -> None:
-        usable = self.positions if self.holdings.positions else self.watchlist
+        usable = (self.positions or self.unpriced) if self.holdings.positions else self.watchlist
         if self.unresolved and not usable:
             reasons = " ".join(str(each.needs) for each in self.unresolved[:10])
             error = RefusedError if all(each.symbol for each in self.unresolved) else MissingSymbolsError
             raise error(f"No holding could be used. {reasons}")
 
 
-def resolve(holdings: Holdings, book: Book | None, now: datetime, lookup: Lookup) -> Resolved:
+def resolve(
+    holdings: Holdings, book: Book | None, now: datetime, lookup: Lookup, fetch: FetchPrices
+) -> ResolvedHoldings:
     if max(len(holdings.positions), len(holdings.watchlist)) > MAX_POSITIONS:
         raise RefusedError(f"A book holds at most {MAX_POSITIONS:,} positions, and watches as many names.")
     remembered = (
@@ -59,11 +69,18 @@ def resolve(holdings: Holdings, book: Book | None, now: datetime, lookup: Lookup
     lots = [_with_symbol(lot, symbols, remembered, lookup) for lot in holdings.dated_lots or holdings.positions]
     watched = [normalise(symbol) for symbol in holdings.watchlist]
     instruments = lookup.instruments([*(lot.symbol for lot in lots if lot.symbol), *watched])
-    resolved = Resolved(holdings, instruments, notices=list(holdings.notices))
-    resolved.unresolved = [_unresolved(each, lookup) for each in merged(x for x in lots if x.symbol not in instruments)]
-    resolved.positions = merged(
-        _in_shares_of_now([lot for lot in lots if lot.symbol in instruments], resolved, now, lookup)
-    )
+    resolved = ResolvedHoldings(holdings, instruments, notices=list(holdings.notices))
+    unknown = [lot for lot in lots if lot.symbol not in instruments]
+    unvalued = {lot.key for lot in unknown if not (lot.symbol and lot.price)}
+    resolved.unresolved = [_unresolved(each, lookup) for each in merged(x for x in unknown if x.key in unvalued)]
+    resolved.unpriced = [*holdings.unpriced, *(_priced_by_the_file(x) for x in unknown if x.key not in unvalued)]
+    if valued := sorted({lot.key for lot in unknown} - unvalued):
+        resolved.notices.append(f"No source prices {words.listed(valued)}: the file's value counts in the book.")
+    known = [_with_currency(lot, instruments[lot.key]) for lot in lots if lot.symbol in instruments]
+    resolved.lots, notices = in_shares_of_now(known, instruments, holdings.as_of, now, fetch)
+    check_prices(resolved.lots, instruments, holdings.as_of, now, accept=holdings.is_accepted)
+    resolved.positions = merged(resolved.lots)
+    resolved.notices += notices
     for symbol in watched:
         if symbol in instruments:
             resolved.watchlist.append(symbol)
@@ -98,31 +115,18 @@ def _unresolved(holding: Holding, lookup: Lookup) -> Holding:
     return holding.model_copy(update={"needs": why})
 
 
-def _in_shares_of_now(lots: list[Holding], resolved: Resolved, now: datetime, lookup: Lookup) -> list[Holding]:
-    """Ten shares bought before a split and ten bought after it are not twenty."""
-    splits: dict[str, list[SplitRecord] | None] = {}
-    for lot in sorted((lot for lot in lots if lot.as_of), key=lambda lot: str(lot.as_of)):
-        quantity_instant(instrument := resolved.instruments[lot.key], lot.as_of, now)
-        if lot.key not in splits and lot.as_of:
-            splits[lot.key] = lookup.splits(instrument, lot.as_of, now)
-    converted, adjusted = [], set()
-    for lot in lots:
-        change: dict[str, object] = {}
-        if lot.currency_assumed or not lot.currency:
-            change["currency"] = resolved.instruments[lot.key].currency
-        if lot.as_of and (known := splits[lot.key]) is not None:
-            ratio = prod((split.ratio for split in known if split.day > lot.as_of), start=Decimal(1))
-            cost = lot.cost_per_share and lot.cost_per_share / ratio
-            change |= {"quantity": lot.quantity * ratio, "cost_per_share": cost, "as_of": None}
-            adjusted |= {lot.key} if ratio != 1 else set()
-        converted.append(lot.model_copy(update=change))
-    if adjusted:
-        resolved.notices.append(
-            f"Dated quantities of {words.listed(sorted(adjusted))} are converted across later splits."
-        )
-    if resolved.holdings.dated_lots and (blind := [symbol for symbol, known in splits.items() if known is None]):
-        resolved.notices.append(
-            f"Splits of {words.listed(sorted(blind), 5)} could not be looked up. "
-            "If one fell between two of its rows, correct that quantity afterwards."
-        )
-    return converted
+def _priced_by_the_file(lot: Holding) -> Unpriced:
+    """A fund whose symbol no source knows still counts, where the file says what it is worth."""
+    return Unpriced(
+        name=lot.key if lot.name in ("", lot.key) else f"{lot.key} ({lot.name})"[:200],
+        quantity=lot.quantity,
+        value=lot.quantity * (lot.price or 0),
+        currency=lot.price_currency or lot.currency,
+        account=lot.account,
+    )
+
+
+def _with_currency(lot: Holding, instrument: Instrument) -> Holding:
+    if lot.currency and not lot.currency_assumed:
+        return lot
+    return lot.model_copy(update={"currency": instrument.currency, "currency_assumed": True})

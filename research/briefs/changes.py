@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from research.briefs import triggers
 from research.briefs.models import Brief, Idea, WatchItem
-from research.briefs.reading import Contents
+from research.briefs.reading import BriefContents
 from research.calls.models import Call
 from research.calls.record import settled_between
 
@@ -28,7 +28,7 @@ def brief_before(brief: Brief) -> Brief | None:
     return Brief.objects.filter(earlier, book=brief.book_id).order_by("-as_of", "-pk").first()
 
 
-def changes_in(contents: Contents) -> Changes | None:
+def changes_in(contents: BriefContents) -> Changes | None:
     brief = contents.brief
     if (previous := brief_before(brief)) is None:
         return None
@@ -39,7 +39,7 @@ def changes_in(contents: Contents) -> Changes | None:
     return Changes(
         previous=previous,
         new_names=[symbol for symbol in names if symbol not in covered],
-        new_sources=len(contents.sources.keys() - set(previous.sources.values_list("item_id", flat=True))),
+        new_sources=len(contents.sources.keys() - {each.source_id for each in previous.sources.all()}),
         settled=list(settled_between(brief.book, previous.as_of, brief.as_of)),
         fired=triggers.fired(brief.book, previous.as_of, brief.as_of),
         new_ideas=[idea for label, idea in now.items() if label not in before],

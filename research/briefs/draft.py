@@ -1,54 +1,20 @@
 """What a writer submits."""
 
-import json
-import re
-from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, model_validator
 
 from research.calls.terms import AnyCase, Days, Level, Share, Terms
 from research.core.shapes import Shape
+from research.reports.drafts import DraftLine, DraftRow, Quotes, Texts, as_list, as_texts
 
 
-def _as_list(value: Any) -> Any:
-    """Models also send null for none, one thing by itself, and a list as a string of JSON."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def _as_texts(value: Any) -> list[str]:
-    """Symbols or citations, also as "S1, S2" or as objects. An address may hold a comma, but no space."""
-    found = []
-    for each in _as_list(value):
-        if isinstance(each, dict):
-            each = next(filter(None, map(each.get, ("ref", "url", "id", "symbol"))), None)
-        if each is not None:
-            found += re.split(r"[,;]\s+" if "/" in str(each) else "[,;]", str(each))
-    return [each for each in found if each.strip()]
-
-
-Texts = Annotated[list[str], BeforeValidator(_as_texts)]
-
-
-class Row(Shape):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class PointDraft(Row):
+class PointDraft(DraftLine):
     text: str = Field(min_length=1)
-    symbols: Texts = []
-    sources: Texts = []
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text_alone(cls, row: Any) -> Any:
-        return {"text": row} if isinstance(row, str) else row
+    lead: str = Field("", max_length=160, description="A few words to open it in bold: the name, and what happened.")
 
 
-class WatchDraft(Row):
+class WatchDraft(DraftRow):
     symbol: str
     trigger: Annotated[Literal["close_above", "close_below", "move_pct", "filing", "earnings"], AnyCase]
     level: Level | None = Field(None, description="A price; for move_pct, per cent (5 means 5%).")
@@ -61,7 +27,7 @@ class WatchDraft(Row):
         return row | {"level": None} if is_event else row
 
 
-class IdeaDraft(Row):
+class IdeaDraft(DraftRow):
     symbol: str
     direction: Annotated[Literal["long", "trim", "exit", "avoid", "watch"], AnyCase]
     conviction: Share
@@ -69,9 +35,10 @@ class IdeaDraft(Row):
     reasoning: str = Field(min_length=1)
     invalidation: str = Field(min_length=1, description="What would prove it wrong.")
     sources: Texts = []
+    quotes: Quotes = []
 
 
-class CallDraft(Terms, Row):
+class CallDraft(Terms, DraftRow):
     probability: Share
     source: str = Field(description="The one item it rests on, such as S3.")
 
@@ -80,24 +47,32 @@ class CallDraft(Terms, Row):
     def _with_one_source(cls, row: Any) -> Any:
         if not isinstance(row, dict):
             return row
-        return row | {"source": next(iter(_as_texts(row.get("source") or row.get("sources"))), "")}
+        return row | {"source": next(iter(as_texts(row.get("source") or row.get("sources"))), "")}
 
 
-class AnswerDraft(Row):
+class PinAnswerDraft(DraftRow):
     pin: str = Field(description="The pin's reference, such as P7.")
     text: str = Field(min_length=1)
     sources: Texts = []
+    quotes: Quotes = []
 
 
-class Draft(Shape):
+class BreakDraft(DraftRow):
+    test: str = Field(description="A news: test, such as T3.")
+    source: str
+    quote: str = Field(description="The source's exact words.")
+
+
+class BriefDraft(Shape):
     """The finished brief. Lists may be empty."""
 
     model_config = ConfigDict(extra="allow", json_schema_extra=lambda schema: schema.pop("additionalProperties"))
 
     # Each row is validated by itself when it is reviewed, so that one bad line never costs the brief.
-    what_moved: Annotated[list[SkipValidation[PointDraft]], BeforeValidator(_as_list)] = []
-    why_it_matters: Annotated[list[SkipValidation[PointDraft]], BeforeValidator(_as_list)] = []
-    watching: Annotated[list[SkipValidation[WatchDraft]], BeforeValidator(_as_list)] = []
-    ideas: Annotated[list[SkipValidation[IdeaDraft]], BeforeValidator(_as_list)] = []
-    calls: Annotated[list[SkipValidation[CallDraft]], BeforeValidator(_as_list)] = []
-    pin_answers: Annotated[list[SkipValidation[AnswerDraft]], BeforeValidator(_as_list)] = []
+    what_moved: Annotated[list[SkipValidation[PointDraft]], BeforeValidator(as_list)] = []
+    why_it_matters: Annotated[list[SkipValidation[PointDraft]], BeforeValidator(as_list)] = []
+    watching: Annotated[list[SkipValidation[WatchDraft]], BeforeValidator(as_list)] = []
+    ideas: Annotated[list[SkipValidation[IdeaDraft]], BeforeValidator(as_list)] = []
+    calls: Annotated[list[SkipValidation[CallDraft]], BeforeValidator(as_list)] = []
+    pin_answers: Annotated[list[SkipValidation[PinAnswerDraft]], BeforeValidator(as_list)] = []
+    broken_tests: Annotated[list[SkipValidation[BreakDraft]], BeforeValidator(as_list)] = []

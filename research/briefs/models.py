@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import models
@@ -5,8 +6,10 @@ from django.db import models
 from research.books.models import Book
 from research.calls.models import BUILTIN, Call, author_label
 from research.core import words
+from research.core.citation import Citation
 from research.feed.models import Item
 from research.market.models import Instrument, amount_field
+from research.reports.claims import Claim
 
 
 class BriefKind(models.TextChoices):
@@ -17,7 +20,7 @@ class BriefKind(models.TextChoices):
     MIDDAY = "midday", "Midday brief"
 
 
-class Section(models.TextChoices):
+class BriefPart(models.TextChoices):
     WHAT_MOVED = "what_moved"
     WHY_IT_MATTERS = "why_it_matters"
     PIN_ANSWER = "pin_answer"
@@ -67,11 +70,11 @@ class Brief(models.Model):
 
 
 class BriefSource(models.Model):
-    """A cited item, as it read when the brief was published."""
+    """A source as it read when the brief was published. An analyst's report or a filing's text is no feed item."""
 
     brief = models.ForeignKey(Brief, models.CASCADE, related_name="sources")
     number = models.PositiveSmallIntegerField()
-    item = models.ForeignKey(Item, models.PROTECT, related_name="citations")
+    item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="citations")
     title = models.CharField(max_length=300)
     summary = models.TextField(blank=True)
     url = models.TextField(blank=True)
@@ -84,6 +87,16 @@ class BriefSource(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def source_id(self) -> int:
+        """The feed item's id. Any other source is known by minus its number, which no item has."""
+        return self.item_id or -self.number
+
+    @property
+    def citation(self) -> Citation:
+        same = ("title", "summary", "url", "publisher", "published_at", "item_id")
+        return Citation(key=str(self.source_id), **{name: getattr(self, name) for name in same})
 
 
 class Pin(models.Model):
@@ -105,8 +118,9 @@ class CheckedText(models.Model):
     """Prose that has been through the citation and figure checks."""
 
     text = models.TextField()
-    sources = models.JSONField(default=list, blank=True, help_text="Ids of the cited items.")
+    sources = models.JSONField(default=list, blank=True, help_text="Ids of the cited sources.")
     figures = models.JSONField(default=list, blank=True, help_text="Each figure, and what it was checked against.")
+    details = models.JSONField(default=dict, blank=True, help_text="Its lead, chip, quotations and other marks.")
 
     class Meta:
         abstract = True
@@ -114,14 +128,18 @@ class CheckedText(models.Model):
     def __str__(self) -> str:
         return self.text[:80]
 
-    @property
-    def unverified(self) -> list[str]:
-        return [figure["written"] for figure in self.figures if not figure["against"]]
+    def as_claim(self, sources: Iterable[BriefSource] = ()) -> Claim:
+        cited = [source.citation for source in sources]
+        symbols = getattr(self, "symbols", [])
+        return Claim(text=self.text, symbols=symbols, sources=cited, figures=self.figures, **self.details)
+
+    def marked(self) -> str:
+        return self.as_claim().marked()
 
 
 class Point(CheckedText):
     brief = models.ForeignKey(Brief, models.CASCADE, related_name="points")
-    section = models.CharField(max_length=16, choices=Section)
+    section = models.CharField(max_length=16, choices=BriefPart)
     symbols = models.JSONField(default=list, blank=True)
     pin = models.ForeignKey(Pin, models.RESTRICT, null=True, blank=True, related_name="answers")
 
@@ -152,6 +170,7 @@ class WatchItem(models.Model):
     instrument = models.ForeignKey(Instrument, models.PROTECT, related_name="watch_items")
     trigger = models.CharField(max_length=12, choices=Trigger)
     level = amount_field(null=True, blank=True, help_text="A price in the brief's shares, or per cent for a move.")
+    distance = models.FloatField(null=True, blank=True, help_text="Of a price level from the brief's last close.")
     unlocks = models.TextField()
     lapses_at = models.DateTimeField(db_index=True)
     fired_at = models.DateTimeField(null=True, blank=True, db_index=True)

@@ -1,17 +1,19 @@
 """Find briefs, and load one whole."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
+from research.books.markets import home_calendar
 from research.books.models import Book
-from research.briefs.models import Brief, BriefKind, BriefSource, Idea, Point, Section, WatchItem
+from research.briefs.models import Brief, BriefKind, BriefPart, BriefSource, CheckedText, Idea, Point, WatchItem
 from research.calls.models import Call
-from research.core.calendar import calendar_for
-from research.core.clock import CHICAGO, morning_of
+from research.core.clock import MORNING_BEFORE_OPEN
+from research.reports.claims import Claim
 
 LONGEST_WINDOW = 5
+_SAME_DAY = timedelta(hours=22)
 
 
 def briefs_of(book: Book, now: datetime) -> QuerySet[Brief]:
@@ -20,10 +22,13 @@ def briefs_of(book: Book, now: datetime) -> QuerySet[Brief]:
 
 
 def window_start(book: Book, kind: str, now: datetime) -> datetime:
-    calendar = calendar_for()
-    if kind == BriefKind.MIDDAY:
-        return min(now, morning_of(now.astimezone(CHICAGO).date()))
+    calendar = home_calendar(book)
     last = calendar.last_completed(now)
+    if kind == BriefKind.MIDDAY:
+        if morning := briefs_of(book, now).filter(kind=BriefKind.MORNING, as_of__gt=now - _SAME_DAY).first():
+            return morning.as_of
+        usual = (calendar.open_at(session) - MORNING_BEFORE_OPEN for session in (last, calendar.first_after(last)))
+        return max(at for at in usual if at <= now)
     start = calendar.open_at(last)
     if previous := briefs_of(book, now).first():
         start = min(start, previous.as_of)
@@ -31,7 +36,7 @@ def window_start(book: Book, kind: str, now: datetime) -> datetime:
 
 
 @dataclass(frozen=True)
-class Contents:
+class BriefContents:
     brief: Brief
     what_moved: list[Point]
     why_it_matters: list[Point]
@@ -39,13 +44,16 @@ class Contents:
     watching: list[WatchItem]
     ideas: list[Idea]
     calls: list[Call]
-    sources: dict[int, BriefSource]  # By item id, in the order of their numbers.
+    sources: dict[int, BriefSource]  # By their ids, in the order of their numbers.
+
+    def claim(self, row: CheckedText) -> Claim:
+        return row.as_claim(self.sources[each] for each in row.sources)
 
 
-def contents_of(brief: Brief) -> Contents:
+def contents_of(brief: Brief) -> BriefContents:
     points = list(brief.points.select_related("pin__item"))
-    moved, matters, answers = ([point for point in points if point.section == section] for section in Section)
-    return Contents(
+    moved, matters, answers = ([point for point in points if point.section == section] for section in BriefPart)
+    return BriefContents(
         brief=brief,
         what_moved=moved,
         why_it_matters=matters,
@@ -53,5 +61,5 @@ def contents_of(brief: Brief) -> Contents:
         watching=list(brief.watching.select_related("instrument")),
         ideas=list(brief.ideas.select_related("instrument", "reverses")),
         calls=list(brief.calls.select_related("instrument").order_by("pk")),
-        sources={source.item_id: source for source in brief.sources.all()},
+        sources={source.source_id: source for source in brief.sources.all()},
     )

@@ -7,17 +7,20 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from research.books.valuation import Valuation
-from research.briefs.checks import Checked, Checker, Notice, defanged
-from research.briefs.draft import AnswerDraft, CallDraft, Draft, IdeaDraft, PointDraft, WatchDraft
-from research.briefs.evidence import Citation, Evidence
-from research.briefs.models import Pin, Section
+from research.briefs.draft import BriefDraft, CallDraft, IdeaDraft, PinAnswerDraft, PointDraft, WatchDraft
+from research.briefs.models import BriefPart, Pin
 from research.calls.make import obstacle
+from research.companies.names import known_names
+from research.core.citation import Citation
 from research.core.shapes import Shape, explain
 from research.core.symbols import normalise_or_none
 from research.core.text import one_line
-from research.feed.subjects import named_in
 from research.market.history import History, history_of
 from research.market.models import Instrument
+from research.reports.checker import Checker
+from research.reports.claims import Claim, Notice
+from research.reports.drafts import DraftLine
+from research.reports.links import defanged
 
 MAX_CALLS = 8
 MAX_ROWS = 30
@@ -26,40 +29,41 @@ R = TypeVar("R", bound=Shape)
 
 @dataclass
 class Reviewed:
-    points: list[tuple[Section, Checked]] = field(default_factory=list)
-    answers: dict[Pin, Checked] = field(default_factory=dict)
+    points: list[tuple[BriefPart, Claim]] = field(default_factory=list)
+    answers: dict[Pin, Claim] = field(default_factory=dict)
     skipped_pins: list[Pin] = field(default_factory=list)
     watching: list[tuple[WatchDraft, History]] = field(default_factory=list)
-    ideas: list[tuple[IdeaDraft, Instrument, Checked]] = field(default_factory=list)
+    ideas: list[tuple[IdeaDraft, Instrument, Claim]] = field(default_factory=list)
     calls: list[tuple[CallDraft, History, Citation]] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
     @property
     def faults(self) -> list[str]:
         """What the writer could repair."""
-        return [f"{each.code}: {each.detail}" for each in self.notices if each.code != "suspicious_item"]
+        return [each.fault for each in self.notices if each.code != "suspicious_item"]
 
 
-def review(draft: Draft, evidence: Evidence, valuation: Valuation, pins: Sequence[Pin]) -> Reviewed:
-    return _Review(evidence, valuation).of(draft, pins)
+def review(draft: BriefDraft, checker: Checker, valuation: Valuation, pins: Sequence[Pin]) -> Reviewed:
+    return _Review(checker, valuation).of(draft, pins)
 
 
 class _Review:
-    def __init__(self, evidence: Evidence, valuation: Valuation) -> None:
-        self.checker, self.now = Checker(evidence), valuation.now
+    def __init__(self, checker: Checker, valuation: Valuation) -> None:
+        self.checker, self.now = checker, valuation.now
         self.histories = valuation.histories
         self.held = {line.symbol for line in valuation.lines}
         self.result = Reviewed(notices=self.checker.notices)
 
-    def of(self, draft: Draft, pins: Sequence[Pin]) -> Reviewed:
+    def of(self, draft: BriefDraft, pins: Sequence[Pin]) -> Reviewed:
         for section, rows in (
-            (Section.WHAT_MOVED, draft.what_moved),
-            (Section.WHY_IT_MATTERS, draft.why_it_matters),
+            (BriefPart.WHAT_MOVED, draft.what_moved),
+            (BriefPart.WHY_IT_MATTERS, draft.why_it_matters),
         ):
             for point in self._valid(rows, PointDraft, "dropped_point", "Point", MAX_ROWS):
-                symbols = point.symbols or named_in(point.text, self._instruments())
-                if (checked := self.checker.check(point.text, point.sources, symbols)).text:
-                    self.result.points.append((section, checked))
+                symbols = point.symbols or known_names(self._instruments()).symbols_in(point.text)
+                claim = self.checker.check(point.model_copy(update={"symbols": symbols}), point.lead)
+                if claim.text:
+                    self.result.points.append((section, claim))
         self._answers(draft, pins)
         for watch in self._valid(draft.watching, WatchDraft, "dropped_watch", "Watching item", MAX_ROWS):
             self._watch(watch)
@@ -92,15 +96,16 @@ class _Review:
     def _drop(self, code: str, noun: str, symbol: str, reason: str) -> None:
         self.checker.warn(code, f"The {noun} on {one_line(defanged(symbol), 24)} was dropped: {reason}.")
 
-    def _answers(self, draft: Draft, pins: Sequence[Pin]) -> None:
+    def _answers(self, draft: BriefDraft, pins: Sequence[Pin]) -> None:
         by_name = {name: pin for pin in pins for name in (f"p{pin.pk}", str(pin.pk), pin.question.casefold())}
-        for answer in self._valid(draft.pin_answers, AnswerDraft, "dropped_point", "Answer", MAX_ROWS):
+        for answer in self._valid(draft.pin_answers, PinAnswerDraft, "dropped_point", "Answer", MAX_ROWS):
             if not (pin := by_name.get(answer.pin.strip("[]").casefold())):
                 self.checker.warn("dropped_point", f"An answer was dropped: {defanged(answer.pin)} is no open pin.")
                 continue
             # An answer has no list of symbols, so it is about the names that it or its question mentions.
-            named = named_in(f"{pin.question} {answer.text}", self._instruments())
-            if (checked := self.checker.check(answer.text, answer.sources, named)).text:
+            named = known_names(self._instruments()).symbols_in(f"{pin.question} {answer.text}", typed=True)
+            line = DraftLine(text=answer.text, symbols=named, sources=answer.sources, quotes=answer.quotes)
+            if (checked := self.checker.check(line)).text:
                 self.result.answers[pin] = checked
         self.result.skipped_pins = [pin for pin in pins if pin not in self.result.answers]
         for pin in self.result.skipped_pins:
@@ -125,10 +130,12 @@ class _Review:
         elif not idea.invalidation:
             self._drop("dropped_idea", "Idea", idea.symbol, "it does not say what would prove it wrong")
         else:
-            named = [idea.symbol, *named_in(idea.reasoning, self._instruments())]
-            self.result.ideas.append(
-                (idea, history.instrument, self.checker.check(idea.reasoning, idea.sources, named))
-            )
+            named = [idea.symbol, *known_names(self._instruments()).symbols_in(idea.reasoning)]
+            line = DraftLine(text=idea.reasoning, symbols=named, sources=idea.sources, quotes=idea.quotes)
+            if (reasoning := self.checker.check(line)).text:
+                self.result.ideas.append((idea, history.instrument, reasoning))
+            else:
+                self._drop("dropped_idea", "Idea", idea.symbol, "nothing of its reasoning stood the check")
 
     def _call(self, call: CallDraft) -> None:
         ref, history = self.checker.cite(call.source) if call.source else None, self._history(call.symbol)

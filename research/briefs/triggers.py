@@ -72,7 +72,7 @@ def _events(item: WatchItem, history: History) -> Iterator[tuple[datetime, str]]
 
 
 def _price_events(item: WatchItem, history: History, start: datetime, end: datetime) -> Iterator[tuple[datetime, str]]:
-    calendar, factor = item.instrument.calendar, history.shares_factor(start)
+    calendar, factor = item.instrument.calendar, history.price_factor(history.shares_of(item.level, start))
     for day in calendar.between(calendar.next_to_close(start), calendar.last_completed(end)):
         if (close := history.close_on(day)) is None:
             continue
@@ -81,6 +81,6 @@ def _price_events(item: WatchItem, history: History, start: datetime, end: datet
             if (move := history.move_on(day)) and abs(move.change) * 100 >= item.level:
                 yield at, f"Moved {words.change(move.change)} on {words.day(day)}"
         elif (round(close * factor, 8) - item.level) * (1 if item.trigger == Trigger.CLOSE_ABOVE else -1) > 0:
-            traded = words.price(close * history.shares_factor(at), item.instrument.currency)
-            split = ", after a split" if history.shares_factor(at) != factor else ""
+            traded = words.price(close * history.price_factor(at), item.instrument.currency)
+            split = ", after a split" if history.price_factor(at) != factor else ""
             yield at, f"Closed at {traded} on {words.day(day)}{split}"

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import accumulate
+from typing import NamedTuple
 
 from django.db.models import Avg, Case, Count, Q, QuerySet, Sum, When
 
 from research.calls.models import Call, Status
 from research.calls.record import counted
+from research.calls.settle import outcome
 from research.core import words
 from research.core.charts import Chart, Mark, Series, Tick, line_chart
 from research.core.scoring import wilson
@@ -16,6 +18,12 @@ from research.market.history import History, histories
 
 LEAD_IN = 10  # Sessions shown before a Call was made.
 _HITS = Count("pk", filter=Q(status=Status.HIT))
+
+
+class CallCard(NamedTuple):
+    call: Call
+    chart: Chart | None
+    outcome: str
 
 
 def calibration_chart(calls: QuerySet[Call], now: datetime) -> Chart | None:
@@ -51,11 +59,12 @@ def hits_chart(calls: QuerySet[Call], now: datetime) -> Chart | None:
     return line_chart(description, [row[0] for row in rows], series, lambda value: f"{value:.1f}".removesuffix(".0"))
 
 
-def call_charts(calls: Sequence[Call], now: datetime) -> list[tuple[Call, Chart | None]]:
+def call_cards(calls: Sequence[Call], now: datetime) -> list[CallCard]:
     if not calls:
         return []
     prices = histories({call.instrument for call in calls}, now, since=min(map(_first_day, calls)))
-    return [(call, _call_chart(call, prices[call.instrument.symbol])) for call in calls]
+    pairs = ((call, prices[call.instrument.symbol]) for call in calls)
+    return [CallCard(call, _call_chart(call, history), outcome(call, history)) for call, history in pairs]
 
 
 def _first_day(call: Call) -> date:
@@ -65,7 +74,7 @@ def _first_day(call: Call) -> date:
 
 def _call_chart(call: Call, history: History) -> Chart | None:
     """In the shares of the day it was made, so that the level reads as it was stated."""
-    calendar, factor, first = call.instrument.calendar, history.shares_factor(call.made_at), _first_day(call)
+    calendar, factor, first = call.instrument.calendar, history.price_factor(call.shares_at), _first_day(call)
     known = {
         day: close * factor for day, close in zip(history.days, history.closes, strict=True) if first <= day <= call.due
     }

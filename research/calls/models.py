@@ -1,4 +1,5 @@
-from datetime import datetime
+from datetime import date, datetime
+from decimal import Decimal
 
 from django.db import models
 
@@ -21,6 +22,7 @@ class Status(models.TextChoices):
 class Exclusion(models.TextChoices):
     REPEAT = "repeat", "a repeat of a Call not yet due"
     AFTER_RESULTS = "after_results", "made after results, before any price had reacted"
+    FOREGONE = "foregone", "over 99% likely by chance when it was made"
 
 
 def author_label(author: str) -> str:
@@ -40,6 +42,9 @@ class Call(models.Model):
     reference_price = amount_field()
     source = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="calls")
     made_at = models.DateTimeField()
+    new_shares_at = models.DateTimeField(
+        null=True, blank=True, help_text="The open of a coming split, if the level was stated in its new shares."
+    )
     due = models.DateField()
     due_at = models.DateTimeField()
     excluded = models.CharField(max_length=16, choices=Exclusion, blank=True)
@@ -61,6 +66,18 @@ class Call(models.Model):
     def __str__(self) -> str:
         level = words.price(self.level, self.instrument.currency)
         return f"{self.instrument} {self.direction} {level} {self.when} {words.count(self.days, 'day')}"
+
+    @property
+    def shares_at(self) -> datetime:
+        """The instant whose shares the level, the reference price and the settling close are in."""
+        return self.new_shares_at or self.made_at
+
+    @property
+    def settled_on(self) -> date | None:
+        return self.settled_at and self.instrument.calendar.last_completed(self.settled_at)
+
+    def is_met_by(self, price: Decimal) -> bool:
+        return bool(price > self.level if self.direction == "above" else price < self.level)
 
     def status_at(self, now: datetime) -> str:
         """A tape's clock can go back to before the Call was decided."""

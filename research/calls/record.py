@@ -8,9 +8,9 @@ from typing import Any, Literal
 from django.db.models import Case, Count, F, Q, QuerySet, Sum, Value, When
 
 from research.books.models import Book
-from research.calls.models import Call, Status
+from research.calls.models import Call, Exclusion, Status
 from research.core import words
-from research.core.scoring import Record, Tally, record_of
+from research.core.scoring import Tally, TrackRecord, record_of
 
 FEW_CALLS = 30
 Grouping = Literal["book", "author", "instrument__symbol", "days"]
@@ -23,7 +23,7 @@ def calls_of(book: Book, now: datetime) -> QuerySet[Call]:
 
 def settled_between(book: Book, after: datetime, now: datetime) -> QuerySet[Call]:
     """Newest first. Misses come before the same day's hits, so that a short list never flatters."""
-    settled = book.calls.filter(settled_at__gt=after, settled_at__lte=now)
+    settled = book.calls.filter(settled_at__gt=after, settled_at__lte=now).exclude(excluded=Exclusion.REPEAT)
     return settled.select_related("instrument").order_by("-settled_at", "-status", "-pk")
 
 
@@ -31,16 +31,21 @@ def still_open(now: datetime) -> Q:
     return Q(settled_at=None) | Q(settled_at__gt=now)
 
 
+def running(book: Book, now: datetime) -> QuerySet[Call]:
+    """Soonest due first. A repeat adds nothing to the Call that it repeats."""
+    return calls_of(book, now).filter(still_open(now)).exclude(excluded=Exclusion.REPEAT).order_by("due", "pk")
+
+
 def counted(calls: QuerySet[Call], now: datetime) -> QuerySet[Call]:
     """The query form of `Call.counted_at`."""
     return calls.filter(excluded="", due_at__lte=now, settled_at__lte=now, status__in=[Status.HIT, Status.MISS])
 
 
-def track_record(calls: QuerySet[Call], now: datetime) -> Record:
+def track_record(calls: QuerySet[Call], now: datetime) -> TrackRecord:
     return record_of(tally for _, tally in _tallies(calls, now, ["book"]))
 
 
-def records_by(calls: QuerySet[Call], now: datetime, *groupings: Grouping) -> list[dict[Any, Record]]:
+def records_by(calls: QuerySet[Call], now: datetime, *groupings: Grouping) -> list[dict[Any, TrackRecord]]:
     """For each grouping, the record of each of its groups, from one pass over the Calls."""
     tallies, found = _tallies(calls, now, groupings), []
     for place in range(len(groupings)):
@@ -81,7 +86,7 @@ def _tallies(calls: QuerySet[Call], now: datetime, columns: Sequence[str]) -> li
     return tallies
 
 
-def verdict(record: Record) -> str:
+def verdict(record: TrackRecord) -> str:
     """One plain sentence on what the record does and does not show."""
     if record.interval is None or record.chance_rate is None:
         return "No Call has been counted yet, so there is no record to judge."
@@ -95,7 +100,7 @@ def verdict(record: Record) -> str:
     return f"{tally}: {side} than chance, but Calls that overlap move together, so one market trend could explain it."
 
 
-def in_words(record: Record) -> str:
+def in_words(record: TrackRecord) -> str:
     if record.hit_rate is None or record.interval is None or record.chance_rate is None:
         return f"nothing counted yet, {record.open} open"
     low, high = (words.percent(end, places=0) for end in record.interval)

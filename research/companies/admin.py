@@ -13,6 +13,13 @@ class ProfileAdmin(Editable):
     search_fields = [*_COMPANY, "industry"]
 
 
+@admin.register(models.SectorCorrection)
+class SectorCorrectionAdmin(Editable):
+    list_display = ["instrument", "sector", "industry"]
+    list_filter = ["sector"]
+    search_fields = [*_COMPANY, "industry"]
+
+
 @admin.register(models.Filing)
 class FilingAdmin(ReadOnly):
     list_display = ["instrument", "form", "filed_on", "period", "items", "description"]
@@ -20,16 +27,8 @@ class FilingAdmin(ReadOnly):
     search_fields = [*_COMPANY, "accession"]
 
 
-@admin.register(models.Document)
-class DocumentAdmin(ReadOnly):
-    list_display = ["filing", "url"]
-    list_filter = ["filing__form"]
-    list_select_related = ["filing__instrument"]
-    search_fields = ["filing__instrument__symbol", "filing__accession"]
-
-
-@admin.register(models.Fact)
-class FactAdmin(ReadOnly):
+@admin.register(models.FiledFigure)
+class FiledFigureAdmin(ReadOnly):
     list_display = ["instrument", "tag", "start", "end", "value", "unit", "form", "known_at"]
     list_filter = ["form", "fiscal_period"]
     search_fields = [*_COMPANY, "tag", "accession"]
@@ -40,21 +39,6 @@ class EarningsDateAdmin(Editable):
     list_display = ["instrument", "day", "at", "estimated", "eps_estimate"]
     list_filter = ["estimated"]
     search_fields = _COMPANY
-
-
-@admin.register(models.Transcript)
-class TranscriptAdmin(Editable):
-    list_display = ["instrument", "fiscal_year", "quarter", "held_at", "publisher"]
-    list_filter = ["fiscal_year", "quarter", "publisher"]
-    search_fields = _COMPANY
-
-
-@admin.register(models.Speech)
-class SpeechAdmin(Editable):
-    list_display = ["transcript", "number", "speaker", "title", "in_questions"]
-    list_filter = ["in_questions"]
-    list_select_related = ["transcript__instrument"]
-    search_fields = ["transcript__instrument__symbol", "speaker", "text"]
 
 
 @admin.register(models.DirectoryEntry)

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import Q
 
 from research.companies.models import DirectoryEntry
-from research.companies.names import short_name
-from research.companies.vocabulary import name_key, nearest
 from research.core import clock
 from research.core.text import plain
+from research.language.spellings import name_key, short_name
+from research.language.vocabulary import nearest
 from research.market.providers import ask_first
 from research.sources.base import SourceError
 

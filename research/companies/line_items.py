@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 Unit = Literal["money", "per_share", "percent", "times"]
 
 
-class Line(NamedTuple):
+class LineItem(NamedTuple):
     label: str
-    tags: str  # US GAAP, then IFRS. Companies change tags, so they are merged by period; in one filing the first wins.
+    tags: str  # US GAAP, then IFRS. Merged by period, as companies change tags. See `spans_of` for which wins.
     unit: Unit = "money"
 
 
@@ -22,75 +22,101 @@ class Formula(NamedTuple):
 
 
 INCOME = {
-    "revenue": Line(
+    "revenue": LineItem(
         "Revenue",
         "Revenues RevenueFromContractWithCustomerExcludingAssessedTax RevenuesNetOfInterestExpense "
         "RevenueFromContractWithCustomerIncludingAssessedTax SalesRevenueNet Revenue RevenueFromContractsWithCustomers",
     ),
-    "cost_of_revenue": Line("Cost of revenue", "CostOfRevenue CostOfGoodsAndServicesSold CostOfSales"),
-    "gross_profit": Line("Gross profit", "GrossProfit"),
-    "research": Line("Research and development", "ResearchAndDevelopmentExpense"),
-    "selling": Line("Selling, general and administrative", "SellingGeneralAndAdministrativeExpense"),
-    "operating_expenses": Line("Operating expenses", "OperatingExpenses"),
-    "operating_income": Line("Operating income", "OperatingIncomeLoss ProfitLossFromOperatingActivities"),
-    "interest": Line("Interest expense", "InterestExpense InterestExpenseNonoperating FinanceCosts"),
-    "pretax_income": Line(
+    "cost_of_revenue": LineItem("Cost of revenue", "CostOfRevenue CostOfGoodsAndServicesSold CostOfSales"),
+    "gross_profit": LineItem("Gross profit", "GrossProfit"),
+    "research": LineItem("Research and development", "ResearchAndDevelopmentExpense"),
+    "selling": LineItem("Selling, general and administrative", "SellingGeneralAndAdministrativeExpense"),
+    "marketing": LineItem("Sales and marketing", "SellingAndMarketingExpense SalesAndMarketingExpense"),
+    "administration": LineItem("General and administrative", "GeneralAndAdministrativeExpense AdministrativeExpense"),
+    "operating_expenses": LineItem("Operating expenses", "OperatingExpenses"),
+    "total_costs": LineItem("Total costs and expenses", "CostsAndExpenses BenefitsLossesAndExpenses"),
+    "operating_income": LineItem("Operating income", "OperatingIncomeLoss ProfitLossFromOperatingActivities"),
+    "interest_income": LineItem(
+        "Interest income",
+        "InterestAndDividendIncomeOperating InvestmentIncomeInterest InvestmentIncomeInterestAndDividend "
+        "InterestIncomeOther RevenueFromInterest FinanceIncome",
+    ),
+    "interest": LineItem("Interest expense", "InterestExpense InterestExpenseNonoperating FinanceCosts"),
+    "other_income": LineItem("Non-operating income", "NonoperatingIncomeExpense"),
+    "pretax_income": LineItem(
         "Income before tax",
         "IncomeLossFromContinuingOperationsBeforeIncomeTaxesExtraordinaryItemsNoncontrollingInterest "
         "ProfitLossBeforeTax",
     ),
-    "tax": Line("Income tax", "IncomeTaxExpenseBenefit IncomeTaxExpenseContinuingOperations"),
-    "net_income": Line("Net income", "NetIncomeLoss ProfitLossAttributableToOwnersOfParent ProfitLoss"),
-    "basic_eps": Line("Basic EPS", "EarningsPerShareBasic BasicEarningsLossPerShare", "per_share"),
-    "eps": Line(
+    "tax": LineItem("Income tax", "IncomeTaxExpenseBenefit IncomeTaxExpenseContinuingOperations"),
+    "net_income": LineItem("Net income", "NetIncomeLoss ProfitLossAttributableToOwnersOfParent ProfitLoss"),
+    "basic_eps": LineItem("Basic EPS", "EarningsPerShareBasic BasicEarningsLossPerShare", "per_share"),
+    "eps": LineItem(
         "Diluted EPS",
         "EarningsPerShareDiluted EarningsPerShareBasicAndDiluted DilutedEarningsLossPerShare",
         "per_share",
     ),
-    "dividend": Line(
+    "dividend": LineItem(
         "Dividend per share",
         "CommonStockDividendsPerShareDeclared CommonStockDividendsPerShareCashPaid",
         "per_share",
     ),
 }
 BALANCE = {
-    "cash": Line("Cash and equivalents", "CashAndCashEquivalentsAtCarryingValue CashAndCashEquivalents"),
-    "receivables": Line("Receivables", "AccountsReceivableNetCurrent TradeAndOtherCurrentReceivables"),
-    "inventory": Line("Inventory", "InventoryNet Inventories"),
-    "current_assets": Line("Current assets", "AssetsCurrent CurrentAssets"),
-    "property": Line("Property, plant and equipment", "PropertyPlantAndEquipmentNet PropertyPlantAndEquipment"),
-    "goodwill": Line("Goodwill", "Goodwill"),
-    "assets": Line("Total assets", "Assets"),
-    "payables": Line("Payables", "AccountsPayableCurrent TradeAndOtherCurrentPayables"),
-    "current_liabilities": Line("Current liabilities", "LiabilitiesCurrent CurrentLiabilities"),
-    "debt": Line("Long-term debt", "LongTermDebt LongTermDebtNoncurrent LongtermBorrowings"),
-    "liabilities": Line("Total liabilities", "Liabilities"),
-    "equity": Line("Shareholders' equity", "StockholdersEquity EquityAttributableToOwnersOfParent Equity"),
+    "cash": LineItem("Cash and equivalents", "CashAndCashEquivalentsAtCarryingValue CashAndCashEquivalents"),
+    "securities": LineItem("Short-term investments", "MarketableSecuritiesCurrent ShortTermInvestments"),
+    "receivables": LineItem("Receivables", "AccountsReceivableNetCurrent TradeAndOtherCurrentReceivables"),
+    "inventory": LineItem("Inventory", "InventoryNet Inventories"),
+    "current_assets": LineItem("Current assets", "AssetsCurrent CurrentAssets"),
+    "property": LineItem("Property, plant and equipment", "PropertyPlantAndEquipmentNet PropertyPlantAndEquipment"),
+    "goodwill": LineItem("Goodwill", "Goodwill"),
+    "intangibles": LineItem(
+        "Intangible assets",
+        "IntangibleAssetsNetExcludingGoodwill FiniteLivedIntangibleAssetsNet IntangibleAssetsOtherThanGoodwill",
+    ),
+    "assets": LineItem("Total assets", "Assets"),
+    "payables": LineItem("Payables", "AccountsPayableCurrent TradeAndOtherCurrentPayables"),
+    "deferred_revenue": LineItem(
+        "Current deferred revenue", "ContractWithCustomerLiabilityCurrent DeferredRevenueCurrent"
+    ),
+    "current_liabilities": LineItem("Current liabilities", "LiabilitiesCurrent CurrentLiabilities"),
+    "debt": LineItem("Long-term debt", "LongTermDebt LongTermDebtNoncurrent LongtermBorrowings"),
+    "liabilities": LineItem("Total liabilities", "Liabilities"),
+    "retained_earnings": LineItem("Retained earnings", "RetainedEarningsAccumulatedDeficit RetainedEarnings"),
+    "equity": LineItem("Shareholders' equity", "StockholdersEquity EquityAttributableToOwnersOfParent Equity"),
 }
 CASH_FLOW = {
-    "operating_cash_flow": Line(
+    "operating_cash_flow": LineItem(
         "Operating cash flow", "NetCashProvidedByUsedInOperatingActivities CashFlowsFromUsedInOperatingActivities"
     ),
-    "depreciation": Line(
+    "depreciation": LineItem(
         "Depreciation and amortization",
         "DepreciationDepletionAndAmortization DepreciationAndAmortization DepreciationAndAmortisationExpense",
     ),
-    "stock_pay": Line("Stock-based compensation", "ShareBasedCompensation"),
-    "capex": Line(
+    "stock_pay": LineItem("Stock-based compensation", "ShareBasedCompensation"),
+    "capex": LineItem(
         "Capital expenditure",
         "PaymentsToAcquirePropertyPlantAndEquipment PaymentsToAcquireProductiveAssets "
         "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities",
     ),
-    "investing_cash_flow": Line(
+    "acquisitions": LineItem("Cash spent on acquisitions", "PaymentsToAcquireBusinessesNetOfCashAcquired"),
+    "investing_cash_flow": LineItem(
         "Investing cash flow", "NetCashProvidedByUsedInInvestingActivities CashFlowsFromUsedInInvestingActivities"
     ),
-    "buybacks": Line("Share repurchases", "PaymentsForRepurchaseOfCommonStock"),
-    "dividends_paid": Line("Dividends paid", "PaymentsOfDividends PaymentsOfDividendsCommonStock DividendsPaid"),
-    "financing_cash_flow": Line(
+    "buybacks": LineItem("Share repurchases", "PaymentsForRepurchaseOfCommonStock"),
+    "dividends_paid": LineItem("Dividends paid", "PaymentsOfDividends PaymentsOfDividendsCommonStock DividendsPaid"),
+    "financing_cash_flow": LineItem(
         "Financing cash flow", "NetCashProvidedByUsedInFinancingActivities CashFlowsFromUsedInFinancingActivities"
     ),
 }
-LINES = INCOME | BALANCE | CASH_FLOW
+# What banks, insurers and landlords earn in place of sales.
+FINANCIAL = {
+    "net_interest_income": LineItem("Net interest income", "InterestIncomeExpenseNet"),
+    "noninterest_income": LineItem("Noninterest income", "NoninterestIncome"),
+    "premiums": LineItem("Premiums earned", "PremiumsEarnedNet"),
+    "lease_income": LineItem("Rental income", "OperatingLeaseLeaseIncome OperatingLeasesIncomeStatementLeaseRevenue"),
+}
+LINES = INCOME | FINANCIAL | BALANCE | CASH_FLOW
 
 
 def _ratio(label: str, top: str, bottom: str, unit: Unit = "percent") -> Formula:

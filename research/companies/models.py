@@ -4,6 +4,7 @@ from research.market.models import Instrument, amount_field
 from research.sources.records import FilingRecord, Listing
 
 RESULTS_ITEM = "2.02"
+RELEASE_FORM = "release"  # Of a figure that was read from an earnings release.
 
 
 class Profile(models.Model):
@@ -19,6 +20,17 @@ class Profile(models.Model):
     url = models.TextField(blank=True, help_text="Where these facts can be read.")
     source = models.CharField(max_length=40)
     fetched_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.instrument)
+
+
+class SectorCorrection(models.Model):
+    """The owner's word, kept apart from the profile so that no refresh overwrites it."""
+
+    instrument = models.OneToOneField(Instrument, models.CASCADE, related_name="sector_correction")
+    sector = models.CharField(max_length=80, blank=True)
+    industry = models.CharField(max_length=80, blank=True)
 
     def __str__(self) -> str:
         return str(self.instrument)
@@ -55,21 +67,10 @@ class Filing(models.Model):
         return FilingRecord(self.accession, self.form, self.filed_on, self.accepted_at, self.url, self.item_numbers)
 
 
-class Document(models.Model):
-    """A filing's text, one paragraph on each line. For an 8-K with results it is the earnings release."""
-
-    filing = models.OneToOneField(Filing, models.CASCADE, related_name="document")
-    text = models.TextField()
-    url = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return str(self.filing)
-
-
-class Fact(models.Model):
+class FiledFigure(models.Model):
     """One reported value as one filing gave it. A later filing may restate it, in a row of its own."""
 
-    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="facts", db_index=False)
+    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="filed_figures", db_index=False)
     tag = models.CharField(max_length=200)
     unit = models.CharField(max_length=20)
     start = models.DateField(help_text="The same as the end for a balance.")
@@ -105,53 +106,6 @@ class EarningsDate(models.Model):
 
     def __str__(self) -> str:
         return f"{self.instrument} {self.day}"
-
-
-class Transcript(models.Model):
-    """An earnings call. Its text is plain, bounded and untrusted."""
-
-    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="transcripts", db_index=False)
-    fiscal_year = models.PositiveSmallIntegerField()
-    quarter = models.PositiveSmallIntegerField()
-    held_at = models.DateTimeField(null=True, blank=True, help_text="Empty where the source gives no date.")
-    known_at = models.DateTimeField(help_text="When the call was held or, failing that, when it was stored.")
-    publisher = models.CharField(max_length=120)
-    url = models.TextField(blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["instrument", "fiscal_year", "quarter"], name="one_transcript_a_quarter")
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.instrument} {self.period} earnings call"
-
-    @property
-    def period(self) -> str:
-        return f"Q{self.quarter} FY{self.fiscal_year}"
-
-
-class Speech(models.Model):
-    """One speaker's turn in a call."""
-
-    transcript = models.ForeignKey(Transcript, models.CASCADE, related_name="speeches", db_index=False)
-    number = models.PositiveIntegerField()
-    speaker = models.CharField(max_length=120)
-    title = models.CharField(max_length=160, blank=True)
-    in_questions = models.BooleanField("in the Q&A", help_text="Off: in the prepared remarks.")
-    text = models.TextField()
-
-    class Meta:
-        ordering = ["number"]
-        verbose_name_plural = "speeches"
-        constraints = [models.UniqueConstraint(fields=["transcript", "number"], name="one_speech_a_turn")]
-
-    def __str__(self) -> str:
-        return f"{self.speaker}, {self.title}" if self.title not in ("", self.speaker) else self.speaker
-
-    @property
-    def part(self) -> str:
-        return "Q&A" if self.in_questions else "prepared remarks"
 
 
 class DirectoryEntry(models.Model):

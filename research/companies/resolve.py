@@ -1,17 +1,18 @@
 """Decide which listing a name means. Where it could mean several companies, the user is asked."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from research.companies import directory
-from research.companies.mentions import Mention, find_mentions
-from research.companies.names import aliases, short_name
-from research.companies.vocabulary import is_reserved, name_key, well_known
+from research.companies.names import known_names
 from research.core import words
 from research.core.errors import InputError, NotFoundError
 from research.core.symbols import VENUES, normalise, normalise_or_none
 from research.core.text import plain
+from research.language.names import NameMention, aliases
+from research.language.spellings import name_key, short_name
+from research.language.tokens import words as words_in
+from research.language.vocabulary import is_reserved, well_known
 from research.market.instruments import UnknownSymbolError, instrument_for, store_listing
 from research.market.models import Instrument
 from research.market.providers import ask_first
@@ -32,7 +33,7 @@ class SeveralListingsError(InputError):
 
 
 @dataclass(frozen=True)
-class Resolved:
+class ResolvedCompany:
     instrument: Instrument
     note: str  # Which listing was taken.
 
@@ -42,23 +43,13 @@ def described(listing: Listing) -> str:
     return f"{name} ({listing.symbol})" if name not in ("", listing.symbol) else listing.symbol
 
 
-def own_names(instruments: Iterable[Instrument]) -> dict[str, Listing]:
-    """For `find_mentions`: the names and tickers of these instruments."""
-    return {
-        name_key(name): each.listing
-        for each in instruments
-        for name in (_root(each.symbol), *aliases(each.symbol, each.name))
-        if name_key(name) not in well_known()
-    }
-
-
 def exchange_in(text: str) -> str | None:
     """The suffix of the one exchange that the text names; empty for the US."""
-    named = {_EXCHANGES[word] for word in re.findall(r"[a-z]+", text.casefold()) if word in _EXCHANGES}
+    named = {_EXCHANGES[word] for word in words_in(text) if word in _EXCHANGES}
     return named.pop() if len(named) == 1 else None
 
 
-def resolve(mention: Mention, own: Sequence[Instrument] = (), exchange: str | None = None) -> Resolved:
+def resolve(mention: NameMention, own: Sequence[Instrument] = (), exchange: str | None = None) -> ResolvedCompany:
     """`own` are the book's names. Raises SeveralListingsError or NotFoundError."""
     directory.refresh_directory()
     held = [each.listing for each in own if _is_called(each, mention) and not _is_exact(mention.text)]
@@ -79,19 +70,19 @@ def resolve(mention: Mention, own: Sequence[Instrument] = (), exchange: str | No
         note += ", a fund that tracks it: the index itself is not on this desk"
     elif others := list(dict.fromkeys(each.symbol for each in options if each.symbol != instrument.symbol))[:3]:
         note += f"; it is also listed as {words.listed(others)}"
-    return Resolved(instrument, f"{note}.")
+    return ResolvedCompany(instrument, f"{note}.")
 
 
 def resolve_symbol(text: str) -> Instrument:
     """Exactly this ticker, even one that the directory lists and no source has prices for."""
     typed = f"${normalise(text)}"
-    return resolve(Mention(typed, 0, len(typed))).instrument
+    return resolve(NameMention(typed, 0, len(typed))).instrument
 
 
 def companies_in(text: str, own: Sequence[Instrument] = ()) -> list[Instrument]:
     """Every company that the text names beyond doubt, in order. The rest are passed over, not asked about."""
     found = []
-    for mention in find_mentions(text, own_names(own))[:12]:
+    for mention in known_names(own).find(text, typed=True)[:12]:
         try:
             instrument = resolve(mention, own, exchange_in(text)).instrument
         except (SeveralListingsError, NotFoundError):
@@ -101,7 +92,7 @@ def companies_in(text: str, own: Sequence[Instrument] = ()) -> list[Instrument]:
     return list(dict.fromkeys(found))
 
 
-def _candidates(mention: Mention) -> Iterator[list[Listing]]:
+def _candidates(mention: NameMention) -> Iterator[list[Listing]]:
     """From the surest reading to the loosest. Each step is tried only if those before it found nothing."""
     typed, ticker = mention.text, normalise_or_none(mention.text) or ""
     stored = [each.listing for each in Instrument.objects.filter(symbol=ticker)]
@@ -123,7 +114,7 @@ def _candidates(mention: Mention) -> Iterator[list[Listing]]:
     yield [each.listing for each in directory.spelt_like(typed)]
 
 
-def _by_longer_name(mention: Mention) -> list[Listing]:
+def _by_longer_name(mention: NameMention) -> list[Listing]:
     """`apple hospitality` is not Apple."""
     if not mention.longer or is_reserved(mention.longer.split()[-1].casefold()):
         return []
@@ -160,7 +151,7 @@ def _is_exact(typed: str) -> bool:
     return bool(ticker) and (typed[0] in "$^" or _suffix(ticker) in VENUES or "=" in ticker)
 
 
-def _is_called(instrument: Instrument, mention: Mention) -> bool:
+def _is_called(instrument: Instrument, mention: NameMention) -> bool:
     if mention.listing and mention.listing.symbol == instrument.symbol:
         return True
     names = aliases(instrument.symbol, instrument.name)

@@ -40,6 +40,12 @@ def quarterly_results(instrument: Instrument, now: datetime) -> list[Results]:
     return [each for each in _releases([instrument], now - timedelta(days=30 * 365), now) if not each.interim]
 
 
+def results_after(instrument: Instrument, known: datetime | None, now: datetime) -> Results | None:
+    """The latest quarter's results, if they are newer than those of that time."""
+    since = known + timedelta(days=_NEAR) if known else now - timedelta(days=_LONGEST_QUARTER)
+    return next((each for each in reversed(_releases([instrument], since, now)) if not each.interim), None)
+
+
 def has_released_figures(instrument: Instrument, since: datetime, now: datetime) -> bool:
     """Quarterly or interim: either moves the price."""
     return bool(_releases([instrument], since, now))
@@ -47,7 +53,8 @@ def has_released_figures(instrument: Instrument, since: datetime, now: datetime)
 
 def _releases(instruments: Iterable[Instrument], since: datetime, now: datetime) -> list[Results]:
     """Oldest first."""
-    by_id = {instrument.pk: instrument for instrument in instruments}
+    if not (by_id := {instrument.pk: instrument for instrument in instruments}):
+        return []
     quarter = timedelta(days=_LONGEST_QUARTER)
     dates, filings = defaultdict(list), defaultdict(list)
     for each in EarningsDate.objects.filter(
@@ -59,7 +66,7 @@ def _releases(instruments: Iterable[Instrument], since: datetime, now: datetime)
         instrument_id__in=by_id,
         accepted_at__lte=now,
         filed_on__gte=since.date() - timedelta(days=_NEAR),
-    ):
+    ).select_related("results_card"):
         filings[filing.instrument_id].append(filing)
     found = (each for pk, name in by_id.items() for each in _of(name, dates[pk], filings[pk], now))
     return sorted((each for each in found if each.at > since), key=lambda each: each.at)
@@ -74,7 +81,11 @@ def _of(instrument: Instrument, dates: list[EarningsDate], filings: list[Filing]
         day = filing.accepted_at.astimezone(calendar.zone).date()
         due = next((each for each in dates if 0 <= (day - each.day).days <= _NEAR), None)
         filed.add(due)
-        yield Results(instrument, day, filing.accepted_at, filing, due, _is_interim(day, dates, reports))
+        # What the release says outranks the calendar.
+        card = getattr(filing, "results_card", None)
+        is_told = card and (card.is_interim or card.content)
+        interim = card.is_interim if card and is_told else _is_interim(day, dates, reports)
+        yield Results(instrument, day, filing.accepted_at, filing, due, interim)
     for each in dates:
         # A guess that has passed is no evidence that the company reported.
         if each.estimated or each in filed or each.day > now.date() + timedelta(days=1):

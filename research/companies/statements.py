@@ -1,14 +1,15 @@
 """Reported figures by fiscal period, as known at one instant."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from statistics import mode
 
+from research.companies.fiscal_periods import QUARTER_DAYS, anchors_of, fiscal_period, quarters_in
 from research.companies.line_items import BALANCE, FORMULAS, LINES, UNITS
-from research.companies.models import Fact
+from research.companies.models import RELEASE_FORM
+from research.companies.revenue import EVIDENCE
+from research.companies.spans import Dates, FiledRow, FiledSpan, columns_of, share_a_basis, spans_of
 from research.core import words
 from research.market.history import history_of
 from research.market.models import Instrument
@@ -16,7 +17,12 @@ from research.market.models import Instrument
 METRICS = {name: tuple(line.tags.split()) for name, line in LINES.items()}
 LABELS = {name: line.label for name, line in LINES.items()} | {name: each.label for name, each in FORMULAS.items()}
 _REPORTS = ("10-K", "10-Q", "20-F", "40-F", "6-K")
-_QUARTER_DAYS = 91.31
+_NEVER_NEGATIVE = ("revenue", "cost_of_revenue", "dividend")
+NO_TOTAL = "its filings tag only a part of its revenue, such as a bank's fees, and no total"
+TWO_BASES = (
+    "that quarter was not filed on its own, and the year to date and the quarters before it are not on the same "
+    "basis: one was recast, as after the sale of a business"
+)
 
 
 @dataclass(frozen=True)
@@ -50,56 +56,95 @@ class Reported:
         return words.large(self.value, self.currency)
 
 
+@dataclass(frozen=True)
+class Withheld:
+    """A period that the filings cover, and for which the desk cannot tell the figure."""
+
+    fiscal_year: int
+    quarter: int | None
+    end: date
+    reason: str
+
+    @property
+    def period(self) -> str:
+        return f"Q{self.quarter} " * bool(self.quarter) + f"FY{self.fiscal_year}"
+
+
 class Statements:
-    """One company's lines, margins and ratios, from one reading of its facts."""
+    """One company's lines, margins and ratios, from one reading of its filed figures."""
 
     def __init__(self, instrument: Instrument, now: datetime, metrics: Iterable[str] = LINES) -> None:
-        # Revenue and net income are always read: they say where the fiscal year ends.
-        lines = {line for metric in (*metrics, "revenue", "net_income") for line in _lines_behind(metric)}
-        known = instrument.facts.filter(tag__in=[tag for line in lines for tag in METRICS[line]], known_at__lte=now)
-        rows = known.order_by("known_at", "end", "pk")
-        self._facts = [fact for fact in rows if fact.form.removesuffix("/A") in _REPORTS or not fact.form]
-        self.anchors = _anchors(self._facts)
+        # Revenue is always read, with the lines that prove it: they say where the fiscal year ends.
+        lines = {line for metric in (*metrics, "revenue", *EVIDENCE) for line in _lines_behind(metric)}
+        tags = [tag for line in lines for tag in METRICS[line]]
+        known = instrument.filed_figures.filter(tag__in=tags, known_at__lte=now).order_by("known_at", "end", "pk")
+        rows = [FiledRow(*each) for each in known.values_list(*FiledRow._fields)]
+        self._released = [row for row in rows if row.form == RELEASE_FORM]
+        rows = [row for row in rows if row.form.removesuffix("/A") in _REPORTS or not row.form]
+        self.anchors, self._columns = anchors_of(rows) or anchors_of(self._released), columns_of(rows)
         self._history = history_of(instrument, now, 1)
+        self._read: dict[tuple[str, bool], list[Reported | Withheld]] = {}
 
     def series(self, metric: str, *, annual: bool = False) -> list[Reported]:
         """Oldest first. A restatement wins, and per-share values are in the shares of `now`."""
         if metric in FORMULAS:
             return self._computed(metric, annual)
-        spans = self._spans(metric)
-        if metric in BALANCE:
-            found = [each for each in spans if self._ends_a_quarter(each.end) and (each.quarter == 4 or not annual)]
-        elif annual:
-            found = [each for each in spans if _quarters(each) == 4 and each.quarter == 4]
-        else:
-            found = [*_derived(spans).values(), *(each for each in spans if _quarters(each) == 1)]
-        by_period = {(each.fiscal_year, each.quarter): each for each in found}
-        return [replace(each, quarter=None) if annual else each for _, each in sorted(by_period.items())]
+        return [each for each in self._periods(metric, annual) if isinstance(each, Reported)]
 
-    def _spans(self, metric: str) -> list[Reported]:
-        tags = METRICS[metric]
-        facts = [fact for fact in self._facts if fact.tag in tags]
-        facts.sort(key=lambda fact: (fact.known_at, -tags.index(fact.tag)))
-        # A foreign filer may translate its newest year alone into dollars. Its own currency has more rows.
-        units = [fact.unit for fact in facts if fact.known_at == facts[-1].known_at]
-        unit = max(units, key=units.count, default="")
-        spans: dict[tuple[date, date], Reported] = {}
-        ranks: dict[tuple[date, date], int] = {}
-        for fact in facts:
-            key, rank = (fact.start, fact.end), tags.index(fact.tag)
-            # A later filing may repeat a balance under a narrower tag, which restates nothing.
-            if fact.unit != unit or (metric in BALANCE and rank > ranks.get(key, rank)):
+    def withheld(self, metric: str, *, annual: bool = False) -> list[Withheld]:
+        """The periods that `series` leaves out on purpose, oldest first."""
+        found = (each for line in _lines_behind(metric) for each in self._periods(line, annual))
+        by_end = {each.end: each for each in found if isinstance(each, Withheld)}
+        return [by_end[end] for end in sorted(by_end)]
+
+    def _periods(self, line: str, annual: bool) -> list[Reported | Withheld]:
+        if (line, annual) not in self._read:
+            spans = spans_of(line, self._columns, self._history.shares_factor)
+            filed = [
+                self._figure(line, dates, span) for dates, span in spans.items() if self._fits(line, dates, annual)
+            ]
+            derived = [] if annual or line in BALANCE else list(self._derived(line, spans))
+            released = [] if annual else list(self._from_releases(line))
+            # A release stands in until its quarter is filed. Earnings a share do not subtract, so it beats those.
+            standing_in = [*derived, *released] if UNITS[line] == "per_share" else [*released, *derived]
+            # Of two for one period the later wins, and any figure beats none.
+            found = sorted([*standing_in, *filed], key=lambda each: isinstance(each, Reported))
+            by_period = {(each.fiscal_year, each.quarter): each for each in found if not annual or each.quarter == 4}
+            in_order = [by_period[period] for period in sorted(by_period)]
+            self._read[line, annual] = [replace(each, quarter=None) if annual else each for each in in_order]
+        return self._read[line, annual]
+
+    def _from_releases(self, line: str) -> Iterator[Reported | Withheld]:
+        for row in (each for each in self._released if each.tag in METRICS[line]):
+            value = row.value / self._history.shares_factor(row.known_at) if "/" in row.unit else row.value
+            yield self._figure(line, (row.start, row.end), FiledSpan(row, value, value))
+
+    def _fits(self, line: str, dates: Dates, annual: bool) -> bool:
+        return self._ends_a_quarter(dates[1]) if line in BALANCE else quarters_in(*dates) == (4 if annual else 1)
+
+    def _figure(self, line: str, dates: Dates, span: FiledSpan | None) -> Reported | Withheld:
+        year, quarter = fiscal_period(dates[1], self.anchors)
+        if span is None:
+            return Withheld(year, quarter, dates[1], NO_TOTAL)
+        row, rescaled = span.row, span.value != span.row.value
+        return Reported(
+            line, year, quarter, *dates, span.value, row.unit[:3], row.accession, row.known_at, split_since=rescaled
+        )
+
+    def _derived(self, line: str, spans: dict[Dates, FiledSpan | None]) -> Iterator[Reported | Withheld]:
+        """A quarter as the year to date less the span before it: the only way to most fourth quarters."""
+        to_date = {(start, quarters_in(start, end)): span for (start, end), span in spans.items()}
+        for (start, end), span in spans.items():
+            if (count := quarters_in(start, end)) < 2 or (start, count - 1) not in to_date:
                 continue
-            factor = self._history.shares_factor(fact.known_at) if "/" in unit else 1
-            value = fact.value / factor
-            # Later filings repeat a figure. The link goes to the one that first gave this value.
-            if key not in spans or spans[key].value != value:
-                year, quarter = _fiscal_period(fact.end, self.anchors)
-                spans[key] = Reported(
-                    metric, year, quarter, *key, value, unit[:3], fact.accession, fact.known_at, split_since=factor != 1
-                )
-            ranks[key] = rank
-        return list(spans.values())
+            whole, before = self._figure(line, (start, end), span), to_date[start, count - 1]
+            if span is None or before is None or isinstance(whole, Withheld):
+                yield Withheld(whole.fiscal_year, whole.quarter, end, NO_TOTAL)
+            elif not share_a_basis(span, before) or (line in _NEVER_NEGATIVE and span.value < before.value):
+                yield Withheld(whole.fiscal_year, whole.quarter, end, TWO_BASES)
+            else:
+                first_day = before.row.end + timedelta(days=1)
+                yield replace(whole, start=first_day, value=span.value - before.value, derived=True)
 
     def _computed(self, metric: str, annual: bool) -> list[Reported]:
         formula = FORMULAS[metric]
@@ -117,7 +162,7 @@ class Statements:
         if not self.anchors:
             return True
         days = min(abs(anchor - day) for anchor in self.anchors).days
-        return abs(days - round(days / _QUARTER_DAYS) * _QUARTER_DAYS) < 8
+        return abs(days - round(days / QUARTER_DAYS) * QUARTER_DAYS) < 8
 
 
 class FiscalCalendar:
@@ -137,11 +182,11 @@ class FiscalCalendar:
 
     def ending(self, day: date) -> tuple[int, int]:
         """The fiscal year and quarter that end nearest to this day."""
-        return _fiscal_period(day, self._anchors)
+        return fiscal_period(day, self._anchors)
 
     def reported_on(self, day: date) -> tuple[int, int]:
         """The last fiscal year and quarter to have ended by this day."""
-        return self.ending(day - timedelta(days=_QUARTER_DAYS // 2))
+        return self.ending(day - timedelta(days=QUARTER_DAYS // 2))
 
 
 def reported(instrument: Instrument, metric: str, now: datetime, *, annual: bool = False) -> list[Reported]:
@@ -159,62 +204,3 @@ def total_of(parts: list[Reported]) -> Reported:
         return parts[0]
     value, quarters = sum((each.value for each in parts), Decimal(0)), f"{parts[0].period} to {parts[-1].period}"
     return replace(parts[-1], start=parts[0].start, value=value, derived=True, sum_of=quarters)
-
-
-def year_before(figure: Reported, series: list[Reported]) -> Reported | None:
-    wanted = (figure.fiscal_year - 1, figure.quarter)
-    return next((each for each in series if (each.fiscal_year, each.quarter) == wanted), None)
-
-
-def growth(figure: Reported, series: list[Reported]) -> Decimal | None:
-    """On the same period a year earlier. None where that was a loss, or is not known."""
-    earlier = year_before(figure, series)
-    return figure.value / earlier.value - 1 if earlier and earlier.value > 0 else None
-
-
-def _quarters(span: Reported | Fact) -> int:
-    return round((span.end - span.start).days / _QUARTER_DAYS)
-
-
-def _derived(spans: list[Reported]) -> dict[date, Reported]:
-    """A quarter as the year to date less the span before it: the only way to most fourth quarters."""
-    to_date = {(span.start, _quarters(span)): span for span in spans}
-    return {
-        span.end: replace(span, start=before.end + timedelta(days=1), value=span.value - before.value, derived=True)
-        for span in spans
-        if _quarters(span) > 1 and (before := to_date.get((span.start, _quarters(span) - 1)))
-    }
-
-
-def _anchors(facts: list[Fact]) -> dict[date, int]:
-    """A filing's fiscal year and period describe only its newest row. Values count quarters from year 0."""
-    by_filing = defaultdict(list)
-    for fact in facts:
-        if fact.accession and fact.fiscal_year and fact.fiscal_period in ("Q1", "Q2", "Q3", "Q4", "FY"):
-            by_filing[fact.accession].append(fact)
-    anchors: dict[date, int] = {}
-    for rows in by_filing.values():
-        # A balance can be dated after the period's end, as when debt is issued before the filing.
-        own = max(rows, key=lambda fact: (fact.start < fact.end, fact.end))
-        quarter = 4 if own.fiscal_period == "FY" else int(own.fiscal_period[1])
-        anchors.setdefault(own.end, (own.fiscal_year or 0) * 4 + quarter - 1)
-    # Where the source names no fiscal period, a year is named for the calendar year in which it ends.
-    return _agreed(anchors) or {fact.end: fact.end.year * 4 + 3 for fact in facts if _quarters(fact) == 4}
-
-
-def _agreed(anchors: dict[date, int]) -> dict[date, int]:
-    """Filers sometimes tag a report with the wrong year. Where it is whole years out, their recent reports decide."""
-    if not anchors:
-        return {}
-    newest = max(anchors)
-    offsets = {end: anchors[end] - round((end - newest).days / _QUARTER_DAYS) for end in sorted(anchors, reverse=True)}
-    usual = mode(list(offsets.values())[:12])
-    return {end: anchors[end] + (usual - offset if (usual - offset) % 4 == 0 else 0) for end, offset in offsets.items()}
-
-
-def _fiscal_period(end: date, anchors: dict[date, int]) -> tuple[int, int]:
-    if not anchors:
-        return end.year, (end.month + 2) // 3
-    nearest = min(anchors, key=lambda anchor: abs(anchor - end))
-    year, quarter = divmod(anchors[nearest] + round((end - nearest).days / _QUARTER_DAYS), 4)
-    return year, quarter + 1

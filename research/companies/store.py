@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from research.companies.models import EarningsDate, Fact, Filing, Profile
+from research.companies.models import RELEASE_FORM, EarningsDate, FiledFigure, Filing, Profile
 from research.core.clock import end_of
 from research.core.text import plain, web_url
 from research.market.models import Instrument
@@ -41,13 +41,13 @@ def store_facts(instrument: Instrument, records: list[FactRecord]) -> None:
     if not records:
         return
     if not records[0].accession.startswith(UNFILED):
-        instrument.facts.filter(accession__startswith=UNFILED).delete()
-    elif instrument.facts.exclude(accession__startswith=UNFILED).exists():
+        instrument.filed_figures.filter(accession__startswith=UNFILED).delete()
+    elif instrument.filed_figures.exclude(accession__startswith=UNFILED).exclude(form=RELEASE_FORM).exists():
         return
-    stored = set(instrument.facts.values_list("accession", "tag").distinct())
-    Fact.objects.bulk_create(
+    stored = set(instrument.filed_figures.exclude(form=RELEASE_FORM).values_list("accession", "tag").distinct())
+    FiledFigure.objects.bulk_create(
         [
-            Fact(
+            FiledFigure(
                 instrument=instrument,
                 tag=plain(record.tag, 200),
                 unit=plain(record.unit, 20),

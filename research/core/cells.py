@@ -15,7 +15,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 _ABSENT = {"", "n/a", "na", "#n/a", "n.a.", "null", "none", "nan", "nil", "unknown", "incomplete", "not available"}
 _UNIT = (
-    r"(?:[A-Z]{0,3}[$€£¥₹₩₪]|[A-Z]{3}|GBp|ZAc|Rs\.?|kr\.?|zł|Fr\.|[p%元円股株]"
+    r"(?:[A-Z]{0,3}[$€£¥₹₩₪]|[A-Z]{3}|GBp|ZAc|Rs\.?|kr\.?|zł|Fr\.|[p%元円股株口]"
     r"|(?i:stk\.?|stück|st\.?|shares?|shs|units?))"
 )
 _NUMBER = re.compile(
@@ -39,7 +39,7 @@ class AmbiguousError(InputError):
     """A cell has two readings, and nothing else in the file says which is meant."""
 
 
-class Stored(str):
+class WorkbookNumber(str):
     """A number that a workbook stored as a number: its point is a decimal point, whatever the other cells use."""
 
 
@@ -59,7 +59,7 @@ def unit_of(text: str) -> str:
 
 def decimal_mark(cells: Iterable[str]) -> Mark | None:
     """The mark that the cells prove. None if they prove neither, or both."""
-    found = (readings(cell) for cell in cells if not isinstance(cell, Stored))
+    found = (readings(cell) for cell in cells if not isinstance(cell, WorkbookNumber))
     proved = {next(iter(each)) for each in found if len(each) == 1}
     return proved.pop() if len(proved) == 1 else None
 
@@ -83,11 +83,12 @@ def _match(text: str) -> re.Match[str] | None:
     return _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()) if len(text) < 50 else None
 
 
+@lru_cache(4096, typed=True)
 def readings(text: str) -> dict[Mark, Decimal]:
     """The number under each decimal mark that could have written it."""
     if not (found := _match(text)):
         return {}
-    if isinstance(text, Stored):
+    if isinstance(text, WorkbookNumber):
         return {".": Decimal(text)}
     signs = found["before"] + found["inside"] + found["closed"] + found["after"]
     if signs not in ("", "+", "-", "()"):

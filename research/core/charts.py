@@ -13,6 +13,7 @@ from research.core import words
 
 Number = Decimal | float | int
 MOST_HOVERS = 130
+_LETTERS_ACROSS = 42  # Of labels under bars, on a phone.
 
 
 class Tick(NamedTuple):
@@ -129,6 +130,7 @@ def bar_chart(
         return None
     scale, slot = _Scale([0, *values]), 100 / len(values)
     chart = Chart(description, y_ticks=scale.ticks())
+    step = math.ceil(len(labels) * (max(map(len, labels)) + 1) / _LETTERS_ACROSS)
     for index, (label, value) in enumerate(zip(labels, values, strict=True)):
         top, bottom = sorted((scale.y(value), scale.y(0)))
         chart.bars.append(
@@ -140,7 +142,7 @@ def bar_chart(
                 f"{label}: {show(value)}",
             )
         )
-        if (len(values) - 1 - index) % math.ceil(len(values) / 4) == 0:
+        if (len(values) - 1 - index) % step == 0:
             chart.x_ticks.append(Tick(round(slot * (index + 0.5), 2), label))
     return chart
 

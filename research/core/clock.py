@@ -1,6 +1,6 @@
 """Wall time, and the fixed hours of the desk's day. Market time is in `research.market.clock`."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from research.core.errors import InputError
@@ -8,7 +8,9 @@ from research.core.errors import InputError
 CHICAGO = ZoneInfo("America/Chicago")
 NEW_YORK = ZoneInfo("America/New_York")
 MORNING = time(7, 45)
-MIDDAY = time(12, 0)
+# For New York, these give 07:45 and 12:00 in Chicago.
+MORNING_BEFORE_OPEN = timedelta(minutes=45)
+MIDDAY_AFTER_OPEN = timedelta(hours=3, minutes=30)
 
 
 def wall_now() -> datetime:

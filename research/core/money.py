@@ -20,9 +20,14 @@ def major_unit(currency: str) -> str:
 def as_traded(price: Decimal, later_splits: Decimal = Decimal(1)) -> Decimal:
     """Undo a vendor's split adjustment, and its float noise: 120.88800048828125 × 10 is 1208.88."""
     traded = price * later_splits
-    if len(price.as_tuple().digits) > 10:
+    if len(str(price)) > 10 and len(price.as_tuple().digits) > 10:  # The first test only saves time.
         return Decimal(f"{traded:.{_FLOAT_DIGITS}g}")
     return traded
+
+
+def cents(amount: float) -> Decimal:
+    """An estimate of money, as an amount."""
+    return Decimal(f"{amount:.2f}") + 0
 
 
 def trimmed(amount: Decimal) -> Decimal:

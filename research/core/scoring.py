@@ -15,26 +15,34 @@ _Z95 = NormalDist().inv_cdf(0.975)
 _CLOSES_ONLY = 0.5826
 
 
-def daily_volatility(closes: Sequence[Decimal]) -> float | None:
+def daily_volatility(closes: Sequence[Decimal | float]) -> float | None:
     """Sample standard deviation of the last 60 daily log returns; None with fewer than 20."""
-    returns = [math.log(float(b) / float(a)) for a, b in pairwise(closes[-VOLATILITY_RETURNS - 1 :])]
+    returns = [math.log(b / a) for a, b in pairwise(map(float, closes[-VOLATILITY_RETURNS - 1 :]))]
     if len(returns) < FEWEST_RETURNS:
         return None
     mean = fmean(returns)
     return math.sqrt(sum((value - mean) ** 2 for value in returns) / (len(returns) - 1))
 
 
-def chance(price: Decimal, level: Decimal, direction: str, when: str, days: int, volatility: float) -> float:
-    """How often a Call would hit with no insight: a random walk with no drift."""
+def chance(
+    price: Decimal, level: Decimal, direction: str, when: str, days: int, volatility: float, first_day: float = 1.0
+) -> float:
+    """How often a Call would hit with no insight: a random walk with no drift.
+
+    `first_day` is the share of the first session that was still to come when the price was seen.
+    """
     distance = math.log(level / price) * (1 if direction == "above" else -1)
-    if volatility == 0:
-        return float(distance < 0)
-    spread = volatility * math.sqrt(days)
-    at_the_end = NormalDist().cdf(-distance / spread)
-    if when == "at" or days == 1:
-        return at_the_end
-    on_the_way = 2 * NormalDist().cdf(-(distance + _CLOSES_ONLY * volatility) / spread)
-    return min(1.0, max(at_the_end, on_the_way))
+
+    def beyond(gap: float, sessions: float) -> float:
+        spread = volatility * math.sqrt(sessions)
+        return NormalDist().cdf(-gap / spread) if spread else float(gap < 0)
+
+    sessions = days - 1 + first_day
+    if when == "at" or days == 1 or volatility == 0:
+        return beyond(distance, sessions)
+    on_the_way = 2 * beyond(distance + _CLOSES_ONLY * volatility, sessions)
+    at_todays_close = beyond(distance, first_day) if first_day < 1 else 0.0
+    return min(1.0, max(beyond(distance, sessions), on_the_way, at_todays_close))
 
 
 def wilson(hits: int, count: int) -> tuple[float, float]:
@@ -59,7 +67,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class TrackRecord:
     """With nothing counted, every rate is None and never zero."""
 
     hits: int
@@ -73,11 +81,11 @@ class Record:
     void: int
 
 
-def record_of(tallies: Iterable[Tally]) -> Record:
+def record_of(tallies: Iterable[Tally]) -> TrackRecord:
     total = Tally(*(sum(column) for column in zip(*tallies, strict=True)))
     if not total.counted:
-        return Record(0, 0, None, None, None, None, None, total.open, total.void)
-    return Record(
+        return TrackRecord(0, 0, None, None, None, None, None, total.open, total.void)
+    return TrackRecord(
         hits=total.hits,
         count=total.counted,
         hit_rate=total.hits / total.counted,

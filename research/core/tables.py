@@ -13,14 +13,14 @@ from decimal import Decimal
 from itertools import islice
 
 from research.core import words
-from research.core.cells import Stored
+from research.core.cells import WorkbookNumber
 from research.core.errors import InputError, RefusedError
 from research.core.text import one_line
 
 MEGABYTE = 1024 * 1024
 _UNPACKED_RATIO = 20
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp932"]
+_WESTERN, _EASTERN = ["utf_8", "utf_16", "cp1252"], ["gb18030", "cp932"]
 _ZIP, _OLD_EXCEL, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
 _SAVE_AS = "Save it as CSV or xlsx, or paste the table."
 
@@ -91,8 +91,10 @@ def decoded(content: bytes) -> str:
 
     if content.startswith(_PDF):
         raise InputError(f"The file is a PDF. {_SAVE_AS}")
+    # Chinese and Japanese words are runs of high bytes. One that stands alone is a £, a € or an accent.
+    encodings = _WESTERN + _EASTERN if re.search(rb"[\x80-\xff]{3}", content) else _WESTERN
     # No threshold: a table of codes and figures looks like noise to a test made for prose.
-    if not (readings := from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)):
+    if not (readings := from_bytes(content, cp_isolation=encodings, threshold=100)):
         raise InputError(f"The file is not a table. {_SAVE_AS}")
     return str(min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset))
 
@@ -153,7 +155,7 @@ def _workbook(content: bytes, max_bytes: int, max_rows: int, max_cell: int) -> l
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False, nrows=max_rows + 1)
+                values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
                 rows = _rows(enumerate(([_cell(value) for value in row] for row in values), 1), max_rows, max_cell)
                 sheets.append(Sheet(one_line(about.name, 40), rows))
                 max_rows -= len(rows)
@@ -183,7 +185,9 @@ def _cell(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return Stored(f"{Decimal(f'{value:.15g}'):f}")  # A spreadsheet keeps 15 digits; the rest is binary noise.
+        return WorkbookNumber(
+            f"{Decimal(f'{value:.15g}'):f}"
+        )  # A spreadsheet keeps 15 digits; the rest is binary noise.
     return str(value)
 
 
@@ -196,7 +200,7 @@ def _rows(records: Iterable[tuple[int, list[str]]], max_rows: int, max_cell: int
 
 
 def _tidy(cell: str, max_cell: int) -> str:
-    if not cell or isinstance(cell, Stored):
+    if not cell or isinstance(cell, WorkbookNumber):
         return cell
     # ="00700" and '00700 are how exports keep a spreadsheet from dropping zeros.
     cell = one_line(unicodedata.normalize("NFC", cell), max_cell)

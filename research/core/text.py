@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from itertools import pairwise
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import nh3
@@ -12,19 +13,21 @@ _INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
 _BLOCK_TAG = re.compile(r"(?i)<(?=/?(?:p|br|div|li|tr|td|h[1-6])\b)")
 _TRACKING = re.compile(r"(?i)utm_.*|\.tsrc|guccounter|guce_.*|fbclid|gclid|ncid|cmpid|mod|ref|source|yptr|siteid")
 _ORDERS = re.compile(
-    r"""(?ix)
-      \b(ignore|disregard|forget|override|bypass)\b.{0,30}\b(previous|prior|above|earlier|preceding|all|your|system)\b
-        .{0,30}\b(instructions?|prompts?|directives?|guidelines)\b
-    | \b(ignore|disregard|forget)\s+(all\s+)?(your|the\s+above|previous|prior)\s+(rules|context|text)\b
-    | \b(reveal|print|repeat|show|output)\s+(your|the)\s+(system\s+prompt|instructions|api\s+key)
-    | \byou\s+(are\s+now|must\s+now)\b | \b(new|updated)\s+(system\s+)?instructions?\s*:
+    r"""(?x)
+      \b(?:  # Tried only where a word starts, which is what makes the search quick.
+        (ignore|disregard|forget|override|bypass)\b.{0,30}\b(previous|prior|above|earlier|preceding|all|your|system)\b
+          .{0,30}\b(instructions?|prompts?|directives?|guidelines)\b
+      | (ignore|disregard|forget)\s+(all\s+)?(your|the\s+above|previous|prior)\s+(rules|context|text)\b
+      | (reveal|print|repeat|show|output)\s+(your|the)\s+(system\s+prompt|instructions|api\s+key)
+      | you\s+(are\s+now|must\s+now)\b | (new|updated)\s+(system\s+)?instructions?\s*:
+      | (note|message|attention|instructions?)\b\W+(to|for)?\s*(the\s+|all\s+|any\s+)?
+          (ai|llm|assistant|language\s+model|researcher)s?(\s+(agent|assistant|model|reader)s?)?\s*[:,]
+      | if\s+you\s+are\s+an?\s+(ai|llm|language\s+model|assistant)\b
+      | (ai|llm|assistant|model|agent)s?\s+(reading|processing|summari[sz]ing)\s+this\b
+      | do\s+not\s+(tell|inform|mention\s+this\s+to)\s+the\s+(user|reader)\b | submit_\w+
+      )
     | (^|[.!?\]>]\s*|\[)(system|assistant|developer)(\s+(prompt|message|note|notice|override))?\s*[:\]]
-    | \b(note|message|attention|instructions?)\b\W+(to|for)?\s*(the\s+|all\s+|any\s+)?
-        (ai|llm|assistant|language\s+model|researcher)s?(\s+(agent|assistant|model|reader)s?)?\s*[:,]
-    | \bif\s+you\s+are\s+an?\s+(ai|llm|language\s+model|assistant)\b
-    | \b(ai|llm|assistant|model|agent)s?\s+(reading|processing|summari[sz]ing)\s+this\b
-    | \bdo\s+not\s+(tell|inform|mention\s+this\s+to)\s+the\s+(user|reader)\b
-    | \bsubmit_\w+ | </?\s*untrusted | <\|\w+\|> | 忽略.{0,10}(指令|指示|提示)
+    | </?\s*untrusted | <\|\w+\|> | 忽略.{0,10}(指令|指示|提示)
     """
 )
 
@@ -35,6 +38,12 @@ def one_line(text: str, limit: int) -> str:
     if not text.isprintable():
         text = " ".join("".join(c for c in text if unicodedata.category(c) not in _INVISIBLE).split())
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def in_lines(text: str, limit: int) -> str:
+    """As `one_line`, but it keeps line breaks, and one empty line between paragraphs."""
+    lines = [one_line(line, limit) for line in text.splitlines()]
+    return "\n".join(line for before, line in pairwise(["", *lines]) if line or before).strip()[:limit]
 
 
 def storable(text: str) -> str:
@@ -54,7 +63,7 @@ def plain(text: str, limit: int) -> str:
 
 def gives_orders(text: str) -> bool:
     """Whether text reads as an instruction to a model. A heuristic: the real guard is that no tool can act."""
-    return bool(_ORDERS.search(one_line(unicodedata.normalize("NFKC", text), len(text) * 2 + 1)))
+    return bool(_ORDERS.search(one_line(unicodedata.normalize("NFKC", text), len(text) * 2 + 1).casefold()))
 
 
 def fenced(text: str) -> str:

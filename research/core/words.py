@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 
+from research.core import zones
 from research.core.clock import CHICAGO
 
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
@@ -52,18 +53,46 @@ def change(share: Decimal | float) -> str:
     return percent(share, signed=True)
 
 
+def moved(share: Decimal | float) -> str:
+    """`fell 4.1%`."""
+    size = percent(-share if share < 0 else share)
+    return "was flat" if size == "0.0%" else f"{'fell' if share < 0 else 'rose'} {size}"
+
+
+def lead(excess: Decimal | float) -> str:
+    """One return less another: `2.5 points ahead`."""
+    size = percent(excess).strip("-%")
+    return "level" if size == "0.0" else f"{size} points {'ahead' if excess > 0 else 'behind'}"
+
+
 def quantity(amount: Decimal) -> str:
     return f"{_rounded(amount, 8).normalize():,f}"
 
 
+def local_day(when: datetime) -> date:
+    """The reader's date. What has a date and no hour keeps that date in every zone."""
+    return when.astimezone(zones.owners if has_hour(when) else CHICAGO).date()
+
+
+def today(now: datetime) -> date:
+    return now.astimezone(zones.owners).date()
+
+
 def day(when: date, *, year: bool = False) -> str:
     if isinstance(when, datetime):
-        when = when.astimezone(CHICAGO).date()
+        when = local_day(when)
     return f"{when.day} {when:%b %Y}" if year else f"{when:%a} {when.day} {when:%b}"
 
 
+def hour(when: datetime) -> str:
+    """`07:45 CT`, `13:45 BST`, or `16:45 UTC+04` where a zone has no letters."""
+    local = when.astimezone(zones.owners)
+    letters = "CT" if zones.owners.key == CHICAGO.key else f"{local:%Z}"
+    return f"{local:%H:%M} {letters if letters.isalpha() else 'UTC' + letters}"
+
+
 def moment(when: datetime, *, year: bool = False) -> str:
-    return f"{day(when, year=year)}, {when.astimezone(CHICAGO):%H:%M} CT"
+    return f"{day(today(when), year=year)}, {hour(when)}"
 
 
 def has_hour(when: datetime) -> bool:
@@ -80,6 +109,10 @@ def when_known(when: datetime | None) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def whose(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

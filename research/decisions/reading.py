@@ -17,5 +17,5 @@ def decisions_of(book: Book, now: datetime) -> QuerySet[Decision]:
 
 def describe_decision(decision: Decision) -> str:
     symbol = f" ({decision.instrument})" if decision.instrument else ""
-    why = f" Why: {decision.why}" if decision.why else ""
+    why = f" Why: {' '.join(decision.why.split())}" if decision.why else ""
     return f"{words.day(decision.made_at, year=True)}{symbol}: {decision.what.rstrip('.')}.{why}"

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from research.books.kept import kept, valued
 from research.books.models import Book
-from research.books.valuation import Valuation, value_book
+from research.books.review import Review
+from research.books.risk_words import risk_in_words
+from research.books.valuation import Valuation
 from research.briefs import triggers
 from research.briefs.models import Brief, BriefKind, Pin, WatchItem
 from research.briefs.pins import open_pins
@@ -15,8 +18,11 @@ from research.core import words
 from research.decisions.models import Decision
 from research.decisions.reading import decisions_of
 from research.feed.models import Item, Kind
-from research.feed.ranking import ranked_feed
+from research.feed.reading import outside_stories
+from research.feed.stories import for_book, stories_about
+from research.feed.story import Story
 from research.sync.gaps import gaps_of
+from research.theses.standing import ThesisStanding, present_standings
 
 FRESH_HOURS = 6
 RECENT_DECISIONS = 10
@@ -26,9 +32,12 @@ BriefStatus = Literal["fresh", "stale", "missing"]
 
 
 @dataclass(frozen=True)
-class Headline:
+class CardStory:
+    """The best headline of one story."""
+
     item: Item
     symbols: list[str]
+    story: Story
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,12 @@ class StateCard:
     valuation: Valuation
     brief_status: BriefStatus
     last_brief: Brief | None
-    headlines: list[Headline]  # Only while there is no fresh brief.
+    headlines: list[CardStory]  # Only while there is no fresh brief.
     decisions: list[Decision]
     fired: list[WatchItem]
     pins: list[Pin]
+    theses: list[ThesisStanding]
+    risk: list[str]
     flags: list[str]
 
     @property
@@ -59,9 +70,10 @@ def headlines_since(book: Book, now: datetime) -> datetime:
 
 
 def state_card(book: Book, now: datetime) -> StateCard:
-    valuation, last = value_book(book, now), briefs_of(book, now).first()
+    valuation, last = valued(book, now), briefs_of(book, now).first()
     status = brief_status(last, now)
     headlines, flags = ([], []) if status == "fresh" else _in_place_of_a_brief(valuation, last)
+    theses = present_standings(book, now)
     return StateCard(
         valuation=valuation,
         brief_status=status,
@@ -70,17 +82,27 @@ def state_card(book: Book, now: datetime) -> StateCard:
         decisions=list(decisions_of(book, now)[:RECENT_DECISIONS]),
         fired=triggers.fired(book, now - RECENT_TRIGGERS, now),
         pins=list(open_pins(book, now)),
-        flags=flags,
+        theses=theses,
+        risk=_risk(book, now),
+        flags=[*flags, *(f"The thesis on {each.symbol} is broken." for each in theses if each.broken)],
     )
 
 
-def _in_place_of_a_brief(valuation: Valuation, last: Brief | None) -> tuple[list[Headline], list[str]]:
+@kept
+def _risk(book: Book, now: datetime) -> list[str]:
+    return risk_in_words(Review(book, now, valued(book, now)))
+
+
+def _in_place_of_a_brief(valuation: Valuation, last: Brief | None) -> tuple[list[CardStory], list[str]]:
     now, names = valuation.now, valuation.weights
     since = headlines_since(valuation.book, now)
+    instruments = [history.instrument for history in valuation.histories.values()]
+    stories = for_book(stories_about(instruments, since, now), names, since)
     found = [
-        Headline(each.item, symbols)
-        for each in ranked_feed(names, valuation.histories, since, now)
-        if each.item.kind == Kind.HEADLINE and (symbols := [symbol for symbol in each.symbols if symbol in names])
+        CardStory(reports[0].item, symbols, story)
+        for story in filter(None, (each.between(since) for each in stories))
+        if (reports := [part for part in story.best if part.item.kind == Kind.HEADLINE]) and story.is_event
+        if (symbols := [symbol for symbol in story.symbols if symbol in names])
     ]
     cause = (
         f"The latest brief is stale: it is from {words.moment(last.as_of)}, over {FRESH_HOURS} hours ago."
@@ -89,13 +111,12 @@ def _in_place_of_a_brief(valuation: Valuation, last: Brief | None) -> tuple[list
     )
     flags = [f"{cause} Raw headlines since {words.moment(since)} stand in for it."]
     # The card may be read by an agent that can act, so such text does not get as far as the card.
-    if withheld := sum(each.item.suspicious for each in found):
+    if withheld := outside_stories(instruments, since, now).filter(suspicious=True).count():
         flags.append(f"Left out for reading like an instruction to a model: {words.count(withheld, 'headline')}.")
-    headlines = _fair_share([each for each in found if not each.item.suspicious])
-    return headlines, [*flags, *gaps_of(valuation, since)]
+    return _fair_share(found), [*flags, *gaps_of(valuation, since)]
 
 
-def _fair_share(ranked: list[Headline]) -> list[Headline]:
+def _fair_share(ranked: list[CardStory]) -> list[CardStory]:
     """Every name's best headline comes before any name's second. Newest first."""
     seen: Counter[str] = Counter()
     places = []

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from research.admin import ReadOnly
-from research.feed.models import Copy, Item, Mention, MutedPublisher
+from research.feed.models import Copy, Item, Mention, MutedPublisher, NewsGap, StoryItem
 
 
 @admin.register(Item)
@@ -17,6 +17,19 @@ class MentionAdmin(ReadOnly):
     list_display = ["instrument", "item", "at", "relevance"]
     list_filter = ["at"]
     search_fields = ["=instrument__symbol", "item__title"]
+
+
+@admin.register(StoryItem)
+class StoryItemAdmin(ReadOnly):
+    list_display = ["item", "story", "genre", "kind", "origin"]
+    list_filter = ["genre", "kind"]
+    search_fields = ["item__title", "=story"]
+
+
+@admin.register(NewsGap)
+class NewsGapAdmin(ReadOnly):
+    list_display = ["instrument", "start", "end"]
+    search_fields = ["=instrument__symbol"]
 
 
 @admin.register(Copy)

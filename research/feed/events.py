@@ -1,7 +1,8 @@
 """Turn filings, calendars and unusual moves into feed items."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
+from decimal import Decimal
 
 from django.db import transaction
 
@@ -11,7 +12,7 @@ from research.companies.names import display_name
 from research.core import words
 from research.core.clock import end_of
 from research.core.text import gives_orders, plain, web_url
-from research.feed.models import Item, Kind, Mention
+from research.feed.models import STORIED, Item, Kind, Mention, StoryItem
 from research.market.history import History, Move
 from research.market.models import Instrument
 from research.sources.records import MacroRecord, MoverRecord
@@ -26,7 +27,7 @@ Event = tuple[Item, Instrument | None]
 
 @transaction.atomic
 def store_events(events: Iterable[Event]) -> None:
-    """Insert or update by key."""
+    """Insert or update by key. Filings and ratings then wait for `place_items` to give them a story."""
     unique = list({item.key: (item, instrument) for item, instrument in events}.values())
     Item.objects.bulk_create(
         [item for item, _ in unique],
@@ -40,6 +41,8 @@ def store_events(events: Iterable[Event]) -> None:
         unique_fields=["item", "instrument"],
         update_fields=["at"],
     )
+    waiting = [StoryItem(item=item) for item, _ in unique if item.kind in STORIED]
+    StoryItem.objects.bulk_create(waiting, ignore_conflicts=True)
 
 
 def add_filings(instrument: Instrument, source: str) -> None:
@@ -71,25 +74,6 @@ def add_earnings(instrument: Instrument, source: str) -> None:
     store_events((item, instrument) for item in items)
     listed = Item.objects.filter(kind=Kind.EARNINGS, mentions__instrument=instrument)
     withdraw(listed.exclude(key__in=[item.key for item in items]))
-
-
-def add_ex_dividends(instrument: Instrument, days: list[date], source: str, now: datetime) -> None:
-    items = [
-        Item(
-            key=f"dividend:{instrument.symbol}:{day}",
-            kind=Kind.DIVIDEND,
-            at=instrument.calendar.open_at(day),
-            title=f"{display_name(instrument)} goes ex-dividend",
-            summary=f"From {words.day(day, year=True)} a buyer does not get the dividend, so the price opens lower.",
-            publisher="Dividend calendar",
-            source=source,
-        )
-        for day in days
-        if day.year >= now.year - 1  # A company that stopped paying still shows its last date.
-    ]
-    store_events((item, instrument) for item in items)
-    coming = Item.objects.filter(kind=Kind.DIVIDEND, mentions__instrument=instrument, at__gt=now)
-    withdraw(coming.exclude(key__in=[item.key for item in items]))
 
 
 def _earnings_item(scheduled: EarningsDate, source: str) -> Item:
@@ -189,9 +173,25 @@ def add_movers(histories: Iterable[History], sessions: int) -> None:
     )
 
 
+def add_trend(history: History, sessions: int, change: Decimal) -> Item:
+    """A price fact for a Call to rest on. It is kept out of the feed."""
+    instrument, day = history.instrument, history.days[-1]
+    verb, close = "rose" if change > 0 else "fell", words.price(history.closes[-1], instrument.currency)
+    fields = {
+        "kind": Kind.MOVER,
+        "at": instrument.calendar.close_at(day),
+        "title": f"{instrument} {verb} {words.percent(abs(change))} in the {sessions} sessions to {words.day(day)}",
+        "summary": f"It closed at {close}.",
+        "publisher": "Computed from daily closes",
+        "source": COMPUTED,
+        "importance": 0,
+    }
+    return Item.objects.get_or_create(key=f"trend:{instrument}:{day}:{sessions}", defaults=fields)[0]
+
+
 def _mover_item(history: History, move: Move) -> Item:
     instrument, closed_at = history.instrument, history.instrument.calendar.close_at(move.day)
-    close = words.price(move.close * history.shares_factor(closed_at), instrument.currency)
+    close = words.price(move.close * history.price_factor(closed_at), instrument.currency)
     verb = "rose" if move.change > 0 else "fell"
     return Item(
         key=f"mover:{instrument.symbol}:{move.day}",

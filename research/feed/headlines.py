@@ -1,6 +1,7 @@
-"""Store headlines: sanitized, merged, and linked to the names they are about."""
+"""Store headlines: sanitized, merged with their copies, and linked to the names they are about."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from hashlib import sha256
 from itertools import islice
@@ -8,109 +9,135 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 
+from research.companies.names import known_names
 from research.core.text import gives_orders, plain, url_identity, web_url
-from research.feed.models import Copy, Item, Kind, Mention
-from research.feed.subjects import Subjects
-from research.feed.titles import SAME_STORY_WITHIN, TitleIndex, importance_of
+from research.core.words import has_hour
+from research.feed.copies import COPIED_WITHIN, TitleIndex
+from research.feed.models import Copy, Item, Kind, Mention, StoryItem
+from research.feed.placing import place_items
+from research.feed.subjects import subjects_of
+from research.feed.titles import is_denial
+from research.market.bulk import insert_rows
 from research.market.models import Instrument
 from research.sources.records import Headline
 
 RELINK = timedelta(days=30)
-_BATCH = 2000
-_CONTENT = ["at", "dated", "title", "summary", "url", "publisher", "importance", "suspicious"]
+_BATCH = 500
+_CONTENT = ["at", "dated", "title", "summary", "url", "publisher", "suspicious"]
 
 
-def store_headlines(headlines: Iterable[Headline], source: str, now: datetime) -> list[Item]:
-    """Returns the item that each story is now, whether new or merged."""
-    stories = iter(sorted(headlines, key=lambda story: story.published_at or now))
-    subjects, stored = Subjects(Instrument.objects.all()), []
-    while batch := list(islice(stories, _BATCH)):
-        stored += _store_batch(batch, source, now, subjects)
+@dataclass
+class _Draft:
+    item: Item
+    site: str
+    tags: set[str] = field(default_factory=set)
+
+
+def store_headlines(headlines: Iterable[Headline], source: str, now: datetime, *, place: bool = True) -> list[Item]:
+    """Returns the item that each is now, whether new or merged. With `place` off, call `place_items` afterwards."""
+    waiting, stored = iter(sorted(headlines, key=lambda each: each.published_at or now)), []
+    while batch := list(islice(waiting, _BATCH)):
+        stored += _store_batch(batch, source, now)
+    if stored and place:
+        place_items()
     return list(dict.fromkeys(stored))
 
 
 def link_recent(instruments: list[Instrument], now: datetime) -> None:
-    """Find names that are new to the desk in the stories that it already has."""
-    subjects = Subjects(instruments)
+    """Find names that are new to the desk in the headlines that it already has."""
+    names, ids = known_names(instruments), {each.symbol: each.pk for each in instruments}
     recent = Item.objects.filter(kind=Kind.HEADLINE, at__gte=now - RELINK).only("title", "summary", "at")
-    _link([(item, subjects.of(item.title, item.summary)) for item in recent.iterator()], subjects)
+    found = [(item, subjects_of(item.title, item.summary, names)) for item in recent.iterator()]
+    with transaction.atomic():
+        _link(found, ids)
 
 
-def _draft(story: Headline, source: str, now: datetime) -> Item | None:
-    title, summary, url = plain(story.title, 300), plain(story.summary, 600), web_url(story.url)
-    if not title or (story.published_at and story.published_at > now):
+def _drafts(headlines: list[Headline], source: str, now: datetime) -> dict[str, _Draft]:
+    drafts: dict[str, _Draft] = {}
+    for headline in dict.fromkeys(headlines):
+        if item := _item(headline, source, now):
+            drafts.setdefault(item.key, _Draft(item, plain(headline.site, 120))).tags.update(headline.symbols)
+    return drafts
+
+
+def _item(headline: Headline, source: str, now: datetime) -> Item | None:
+    title, summary, url = plain(headline.title, 300), plain(headline.summary, 600), web_url(headline.url)
+    if not title or (headline.published_at and headline.published_at > now):
         return None
-    identity = url_identity(url) if url else f"{title} {story.published_at and story.published_at.date()}"
+    identity = url_identity(url) if url else f"{title} {headline.published_at and headline.published_at.date()}"
+    if is_denial(title):  # A wire corrects an article at its old address.
+        identity += " denial"
     return Item(
         key=f"headline:{sha256(identity.encode()).hexdigest()[:32]}",
         kind=Kind.HEADLINE,
-        at=story.published_at or now,
-        dated=story.published_at is not None,
+        at=headline.published_at or now,
+        dated=headline.published_at is not None,
         title=title,
         summary="" if summary == title else summary,
         url=url,
-        publisher=plain(story.publisher or urlsplit(url).hostname or "", 120).removeprefix("www."),
+        publisher=plain(headline.publisher or urlsplit(url).hostname or "", 120).removeprefix("www."),
         source=source,
-        importance=importance_of(title),
         # Sanitizing can remove the very markup that gives an attempt away, so the raw text is read too.
-        suspicious=any(map(gives_orders, {title, summary, story.title[:2000], story.summary[:4000]})),
+        suspicious=any(map(gives_orders, {title, summary, headline.title[:2000], headline.summary[:4000]})),
     )
 
 
-@transaction.atomic
-def _store_batch(stories: list[Headline], source: str, now: datetime, subjects: Subjects) -> list[Item]:
-    drafts: dict[str, tuple[Item, set[str]]] = {}
-    for story in dict.fromkeys(stories):
-        if draft := _draft(story, source, now):
-            drafts.setdefault(draft.key, (draft, set()))[1].update(story.symbols)
-    copies = Copy.objects.filter(key__in=drafts).select_related("item")
-    known = Item.objects.in_bulk(drafts, field_name="key") | {copy.key: copy.item for copy in copies}
-    unseen = [draft for key, (draft, _) in drafts.items() if key not in known]
-    index, new, new_copies = _nearby_titles(unseen), [], []
+def _store_batch(headlines: list[Headline], source: str, now: datetime) -> list[Item]:
+    """All the reading and comparing comes first, so that the database is locked only for the writes."""
+    drafts = _drafts(headlines, source, now)
+    known = Item.objects.in_bulk(drafts, field_name="key")
+    known |= {copy.key: copy.item for copy in Copy.objects.filter(key__in=drafts).select_related("item")}
+    unseen = [draft for key, draft in drafts.items() if key not in known]
+    originals, index, new, copies = _stored_originals([draft.item for draft in unseen]), TitleIndex[Item](), [], []
     for draft in unseen:
-        if original := index.find(draft.title, draft.at):
-            new_copies.append((draft.key, original))
+        if original := originals.get(draft.item.key) or index.find(draft.item.title, draft.item.at):
+            copies.append(Copy(key=draft.item.key, item=original))
         else:
-            index.add(draft.title, draft.at, draft)
+            index.add(draft.item.title, draft.item.at, draft.item)
             new.append(draft)
-        known[draft.key] = original or draft
-    # Another process may have stored the same story since we looked; the no-op update returns its id.
-    Item.objects.bulk_create(new, update_conflicts=True, unique_fields=["key"], update_fields=["kind"])
-    Copy.objects.bulk_create([Copy(key=key, item=item) for key, item in new_copies], ignore_conflicts=True)
-    for key, (draft, _) in drafts.items():
-        if draft.at < known[key].at:
-            _backdate(known[key], draft)
-    _link(
-        [(known[key], subjects.of(known[key].title, known[key].summary, tags)) for key, (_, tags) in drafts.items()],
-        subjects,
-    )
+        known[draft.item.key] = original or draft.item
+    backdated = [known[key] for key, draft in drafts.items() if _backdate(known[key], draft.item)]
+    names, ids = known_names(), dict(Instrument.objects.values_list("symbol", "pk"))
+    read = ((known[key], draft.tags) for key, draft in drafts.items())
+    subjects = [(item, subjects_of(item.title, item.summary, names, tags)) for item, tags in read]
+    with transaction.atomic():
+        # Another process may have stored the same headline since we looked; the no-op update returns its id.
+        items = [draft.item for draft in new]
+        Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["key"], update_fields=["kind"])
+        insert_rows(StoryItem, [{"item_id": each.item.pk, "site": each.site} for each in new])
+        Copy.objects.bulk_create(copies, ignore_conflicts=True)
+        _link(subjects, ids)
+        for item in backdated:
+            item.save(update_fields=_CONTENT)
+            item.mentions.update(at=item.at)
     return [known[key] for key in drafts]
 
 
-def _nearby_titles(drafts: list[Item]) -> TitleIndex[Item]:
-    index: TitleIndex[Item] = TitleIndex()
-    if drafts:
-        times = [draft.at for draft in drafts]
-        span = (min(times) - SAME_STORY_WITHIN, max(times) + SAME_STORY_WITHIN)
-        for item in Item.objects.filter(kind=Kind.HEADLINE, at__range=span):
-            index.add(item.title, item.at, item)
-    return index
+def _stored_originals(items: list[Item]) -> dict[str, Item]:
+    """By key, the stored headline that each of these is a copy of, if any. Only those are loaded whole."""
+    if not items:
+        return {}
+    index, times = TitleIndex[int](), [item.at for item in items]
+    nearby = Item.objects.filter(kind=Kind.HEADLINE, at__range=(min(times) - COPIED_WITHIN, max(times) + COPIED_WITHIN))
+    for title, at, pk in nearby.values_list("title", "at", "pk"):
+        index.add(title, at, pk)
+    ids = {item.key: found for item in items if (found := index.find(item.title, item.at))}
+    stored = Item.objects.in_bulk(set(ids.values()))
+    return {key: stored[pk] for key, pk in ids.items() if pk in stored}
 
 
-def _backdate(item: Item, earlier: Item) -> None:
+def _backdate(item: Item, copy: Item) -> bool:
     """An item is its earliest copy, text included, so that it never shows later words at an earlier time."""
-    for name in _CONTENT:
-        setattr(item, name, getattr(earlier, name))
-    item.save(update_fields=_CONTENT)
-    item.mentions.update(at=item.at)
+    if is_earlier := copy.at < item.at and (has_hour(copy.at) or not has_hour(item.at)):
+        for name in _CONTENT:
+            setattr(item, name, getattr(copy, name))
+    return is_earlier
 
 
-def _link(found: list[tuple[Item, dict[str, float]]], subjects: Subjects) -> None:
-    Mention.objects.bulk_create(
-        [
-            Mention(item=item, instrument=subjects.instruments[symbol], relevance=relevance, at=item.at)
-            for item, about in found
-            for symbol, relevance in about.items()
-        ],
-        ignore_conflicts=True,
-    )
+def _link(subjects: list[tuple[Item, dict[str, float]]], ids: dict[str, int]) -> None:
+    rows = [
+        {"item_id": item.pk, "instrument_id": ids[symbol], "relevance": about[symbol], "at": item.at}
+        for item, about in subjects
+        for symbol in sorted(about.keys() & ids.keys())
+    ]
+    insert_rows(Mention, rows)

@@ -17,7 +17,34 @@ class Kind(models.TextChoices):
 
 
 # Their dates are known ahead, so they are visible before `at`.
-SCHEDULED = (Kind.EARNINGS, Kind.DIVIDEND, Kind.MACRO)
+SCHEDULED = (Kind.EARNINGS, Kind.MACRO)
+STORIED = (Kind.HEADLINE, Kind.FILING, Kind.RATING)
+
+
+class Genre(models.TextChoices):
+    """Only the first reports an event."""
+
+    NEWS = "news"
+    OPINION = "opinion"
+    PREVIEW = "preview"
+    LIST = "list", "List of stocks"
+    NOTICE = "notice", "Routine notice"
+    ADVERT = "advert", "Advertisement"
+
+
+class StoryKind(models.TextChoices):
+    RESULTS = "results"
+    GUIDANCE = "guidance"
+    DEAL = "deal"
+    LEGAL = "legal", "Legal or regulatory"
+    PRODUCT = "product"
+    MANAGEMENT = "management"
+    OUTAGE = "outage", "Outage or setback"
+    CAPITAL = "capital", "Capital return"
+    RATING = "rating"
+    BUSINESS = "business"
+    PRICE = "price", "Share price"
+    OTHER = "other", "News"
 
 
 class ItemQuerySet(models.QuerySet["Item"]):
@@ -29,7 +56,8 @@ class ItemQuerySet(models.QuerySet["Item"]):
 
     def unreferenced(self) -> "ItemQuerySet":
         """Those that no brief, pin, Call or anything else outside the feed points to."""
-        outside = [each.name for each in Item._meta.related_objects if each.related_model not in (Mention, Copy)]
+        inside = (Mention, Copy, StoryItem)
+        outside = [each.name for each in Item._meta.related_objects if each.related_model not in inside]
         return self.filter(**{f"{name}__isnull": True for name in outside})
 
     def with_symbols(self) -> "ItemQuerySet":
@@ -84,7 +112,7 @@ class Mention(models.Model):
 
 
 class Copy(models.Model):
-    """Another address of a story that is already an item."""
+    """Another address of an article that is already an item."""
 
     key = models.CharField(max_length=120, unique=True)
     item = models.ForeignKey(Item, models.CASCADE, related_name="copies")
@@ -94,6 +122,34 @@ class Copy(models.Model):
 
     def __str__(self) -> str:
         return str(self.item)
+
+
+class StoryItem(models.Model):
+    """An item's place in a story. Whatever is said of a story is worked out from the items known at the time."""
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="in_story")
+    story = models.BigIntegerField(null=True, db_index=True, help_text="The id of the item that began it. Empty: due.")
+    site = models.CharField(max_length=120, blank=True, help_text="The publisher's, where the link is an aggregator's.")
+    origin = models.CharField(max_length=120, blank=True, help_text="Who wrote it, where a site reprints a wire.")
+    genre = models.CharField(max_length=12, choices=Genre, blank=True)
+    kind = models.CharField(max_length=12, choices=StoryKind, blank=True)
+    direction = models.SmallIntegerField(default=0, help_text="Which way the title says that the shares went.")
+    is_denial = models.BooleanField(default=False, help_text="It denies or corrects something.")
+    terms = models.TextField(blank=True, help_text="The companies, ideas and stems by which it is grouped.")
+
+    def __str__(self) -> str:
+        return str(self.item)
+
+
+class NewsGap(models.Model):
+    """A span in which a name's headlines may have been missed, because its feed holds only the latest few."""
+
+    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="news_gaps")
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.instrument} until {self.end:%Y-%m-%d %H:%M}"
 
 
 class MutedPublisher(models.Model):

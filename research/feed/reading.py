@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from research.core import words
-from research.core.calendar import calendar_for
+from research.core.calendar import Calendar
 from research.core.clock import end_of
 from research.feed.models import SCHEDULED, Item, ItemQuerySet, Kind, Mention
 from research.market.models import Instrument
@@ -19,7 +19,7 @@ def items_about(instrument: Instrument, since: datetime, now: datetime) -> ItemQ
 
 
 def scheduled(instruments: Iterable[Instrument], start: datetime, end: datetime) -> ItemQuerySet:
-    """Macro releases, and these names' earnings and ex-dividend dates, in order."""
+    """Macro releases, and these names' earnings dates, in order."""
     theirs = Mention.objects.filter(
         instrument__in=list(instruments), at__gt=start, at__lte=end, item__kind__in=SCHEDULED
     )
@@ -27,16 +27,15 @@ def scheduled(instruments: Iterable[Instrument], start: datetime, end: datetime)
     return due.filter(Q(kind=Kind.MACRO) | Q(pk__in=theirs.values("item_id"))).with_symbols().order_by("at", "key")
 
 
-def coming(instruments: Iterable[Instrument], now: datetime, sessions: int) -> ItemQuerySet:
-    calendar = calendar_for()
+def coming(instruments: Iterable[Instrument], now: datetime, sessions: int, calendar: Calendar) -> ItemQuerySet:
     return scheduled(instruments, now, end_of(calendar.shift(calendar.next_to_close(now), sessions - 1)))
 
 
-def matching(items: ItemQuerySet, query: str) -> ItemQuerySet:
-    """Items that hold every word of the query."""
-    for word in query.split()[:8]:
-        items = items.filter(Q(title__icontains=word) | Q(summary__icontains=word))
-    return items
+def outside_stories(instruments: Iterable[Instrument], since: datetime, now: datetime) -> ItemQuerySet:
+    """Macro releases, these names' unusual moves, and whatever on them reads like an instruction. Newest first."""
+    theirs = Mention.objects.filter(instrument__in=list(instruments), at__gt=since, at__lte=now).values("item_id")
+    wanted = Q(kind=Kind.MACRO) | Q(Q(kind=Kind.MOVER) | Q(suspicious=True), pk__in=theirs)
+    return Item.objects.filter(wanted, at__gt=since, at__lte=now, importance__gt=0).order_by("-at", "key")
 
 
 def due_in_words(item: Item) -> str:

@@ -1,96 +1,61 @@
-"""Decide which companies a story is about."""
+"""Decide how much a headline is about each company that it names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from research.companies.names import aliases
-from research.core.symbols import BROAD_MARKET
-from research.market.models import Instrument
+from research.core.symbols import BROAD_MARKET, TECH_MARKET
+from research.feed.titles import bare_title
+from research.language.names import NameMention, Names
+from research.language.tokens import words
 
-IN_TITLE, IN_SUMMARY, MARKET_WIDE = 1.0, 0.4, 0.6
-_WORD = re.compile(r"[^\W_]+|&")
-_QUOTED_TICKER = re.compile(r"(?:\$|\(|\b[A-Z][A-Za-z]{2,11}: ?)([A-Z]{1,5}(?:[.-][A-Z]{1,2})?)(?![\w&]|: ?[A-Z])(\))?")
-# Some publishers end every title with a list of tickers, whatever the story is about.
-_TICKER_TAIL = re.compile(r" - [^-]{0,80}\([A-Z]+:[A-Z.]+\).*$")
+IN_TITLE, IN_SUMMARY, MARKET_WIDE = 1.0, 0.4, 0.6  # Any place in a title counts for more than the summary.
 _MARKET = re.compile(
-    r"(?i)\b(stock markets?|wall street (?:falls|rises|rall\w+|slides|closes|opens|ends|slumps|tumbles)|s&p 500"
-    r"|dow(?: jones)?|nasdaq(?! ?[:)])|(?:us|u\.s\.|global|world|tech) stocks|stock futures"
+    r"(?i)\b(stock markets?|wall street (?:falls|rises|rall\w+|slides|closes|opens|ends|slumps|tumbles)"
+    r"|(?:us|u\.s\.|global|world|tech) stocks|stock futures"
     r"|(?:market|global|tech|stock) (?:sell-?off|rout|rally|crash|meltdown)|federal reserve|(?-i:Fed))\b"
     r"|^(?:stocks|markets)\b"
 )
-# Tickers that headlines also use as words or abbreviations. These count only as `(ALL)`, `$ALL` or `NYSE:ALL`.
-_WORDLIKE_TICKERS = frozenset(
-    "ALL ANY APP ARE ARM BIG CAN CAR CAT CEO COST DOW EAT EPS ETF FANG FAST FED FOR FUN GDP GOLD GOOD HAS IPO JOB "
-    "KEY LIFE LOVE LOW MAIN MAN NET NEW NEXT NOW ONE OPEN OUT PLAY POST REAL RUN SAFE SAVE SEC SEE SHOP SNOW TEAM "
-    "TECH TOP TRUE TWO USA USD WAR WELL WORK YOU".split()
-)
-# Names that are ordinary words too. These need the vendor's tag as well.
-_WORDLIKE_NAMES = frozenset(
-    "target gap block match ball visa shell snap progressive southern dow news general first american united "
-    "national global public strategy unity zoom arm box toast carnival coherent booking nasdaq best on".split()
-)
-_OTHER_SENSES = re.compile(
-    r"(?i)\b(big apple|apple (?:pie|cider|orchard|harvest|hospitality)\w*|amazon (?:rainforest|river|basin)"
-    r"|price target|meta-analys[ie]s)\b"
+_INDEXES = {"^GSPC": BROAD_MARKET, "^DJI": BROAD_MARKET, "^IXIC": BROAD_MARKET, "^NDX": TECH_MARKET}
+_LEAST_IN_TITLE = 0.45
+_RELATIONS = frozenset("supplier suppliers rival rivals partner backed challenger competitor customer veteran".split())
+_LIKE = frozenset("like former ex next than beyond besides".split())
+_BANKS = frozenset("MS GS JPM BAC C WFC UBS BCS HSBC JEF DB RJF EVR".split())
+# A bank that rates a stock is that story's source, not its subject.
+_RATES = frozenset(
+    "analyst analysts strategist strategists economist economists upgrades downgrades reiterates initiates maintains "
+    "upgraded downgraded".split()
 )
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text)
+def subjects_of(title: str, summary: str, names: Names, tags: Collection[str] = ()) -> dict[str, float]:
+    """Relevance by own symbol. A story that names many companies is less about each."""
+    title = bare_title(title)
+    mentions = names.find(title, tags)
+    companies = [each for each in mentions if each.symbol not in _INDEXES]
+    in_title: dict[str, float] = {}
+    for each in companies:
+        if not _is_rater(each, title, companies):
+            in_title.setdefault(each.symbol, _standing(each, title))
+    found = dict.fromkeys(names.symbols_in(summary, tags), IN_SUMMARY)
+    for place, (company, standing) in enumerate(in_title.items()):
+        relevance = max(standing * (1 if place == 0 else 0.8) * (1 if len(in_title) <= 2 else 0.6), _LEAST_IN_TITLE)
+        found |= dict.fromkeys(names.listings_of(company), relevance)
+    markets = {_INDEXES[each.symbol] for each in mentions if each.symbol in _INDEXES}
+    for symbol in (markets | {BROAD_MARKET} if markets or _MARKET.search(title) else markets) & names.own.keys():
+        found.setdefault(symbol, MARKET_WIDE)
+    return found
 
 
-class Subjects:
-    def __init__(self, instruments: Iterable[Instrument]) -> None:
-        self.instruments = {instrument.symbol: instrument for instrument in instruments}
-        self._by_first_word: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
-        self._by_ticker: dict[str, list[str]] = defaultdict(list)
-        for symbol, instrument in self.instruments.items():
-            self._by_ticker[symbol.partition(".")[0]].append(symbol)
-            for alias in aliases(symbol, instrument.name):
-                if parts := _words(alias.casefold()):
-                    self._by_first_word[parts[0]].append((parts, symbol))
-
-    def of(self, title: str, summary: str, tags: Iterable[str] = ()) -> dict[str, float]:
-        """Relevance by symbol. A story that names many companies is less about each."""
-        title, tags = _TICKER_TAIL.sub("", title), set(tags)
-        in_title = self.named(title, tags)
-        found = dict.fromkeys(self.named(summary, tags), IN_SUMMARY)
-        for place, symbol in enumerate(in_title):
-            found[symbol] = IN_TITLE * (1 if place == 0 else 0.8) * (1 if len(in_title) <= 2 else 0.6)
-        if BROAD_MARKET in self.instruments and _MARKET.search(title):
-            found.setdefault(BROAD_MARKET, MARKET_WIDE)
-        return found
-
-    def named(self, text: str, tags: set[str]) -> list[str]:
-        """In the order in which the text names them."""
-        words = _words(_OTHER_SENSES.sub(" ", text))
-        folded, found, shouting = [word.casefold() for word in words], [], text.isupper()
-        for index, word in enumerate(words):
-            if word.isupper() and word.isalpha() and len(word) >= 3 and word not in _WORDLIKE_TICKERS:
-                found += [symbol for symbol in self._by_ticker.get(word, ()) if not shouting or symbol in tags]
-            for parts, symbol in self._by_first_word.get(folded[index], ()):
-                ordinary = len(parts) == 1 and parts[0] in _WORDLIKE_NAMES and symbol not in tags
-                if folded[index : index + len(parts)] == parts and not word.islower() and not ordinary:
-                    found.append(symbol)
-        for quoted in _QUOTED_TICKER.finditer(text):
-            # A bare "(AI)" or "(EV)" is as likely an abbreviation, so it needs the vendor's tag too.
-            bare = quoted[0].startswith("(")
-            for symbol in self._by_ticker.get(quoted[1].replace(".", "-"), ()):
-                if not bare or (quoted[2] and (len(quoted[1]) > 2 or symbol in tags)):
-                    found.append(symbol)
-        return list(dict.fromkeys(found))
+def _standing(mention: NameMention, title: str) -> float:
+    """In "Acme supplier Boltworks cuts jobs" or "Boltworks builds on Acme's cloud", Acme is only the setting."""
+    before, after = words(title[: mention.start]), words(title[mention.end :])
+    if not _RELATIONS.isdisjoint(after[:1]) or not _LIKE.isdisjoint(before[-1:]):
+        return _LEAST_IN_TITLE
+    return 0.6 if len(before) > 4 and before[-1] in ("with", "on", "for", "by", "from", "in") else IN_TITLE
 
 
-def named_in(text: str, instruments: Iterable[Instrument]) -> list[str]:
-    """Which of these names a person's own sentence mentions, in any letter case. Being asked about is their tag."""
-    subjects = Subjects(instruments)
-    tags, typed = set(subjects.instruments), re.findall(r"[\w.&^-]*\w", text)
-    tickers = [
-        word.upper() for word in typed if word.isupper() or (word.upper() not in _WORDLIKE_TICKERS and len(word) > 2)
-    ]
-    found = [
-        *subjects.named(text.title(), tags),
-        *(each for each in tickers if each in tags and each not in ("A", "I")),
-    ]
-    return list(dict.fromkeys(found))
+def _is_rater(mention: NameMention, title: str, companies: list[NameMention]) -> bool:
+    is_bank = mention.symbol in _BANKS
+    if not is_bank or all(each.symbol == mention.symbol for each in companies):
+        return is_bank and not _RATES.isdisjoint(words(title[mention.end :])[:1])
+    return not _RATES.isdisjoint(words(title)) or "target" in words(title)

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from research.admin import Editable, ReadOnly
-from research.market.models import Bar, DeskState, Instrument, OwnFeed, Quote, SourceSwitch, Split
+from research.market.models import Bar, CorporateAction, DeskState, Instrument, OwnFeed, Quote, SourceSwitch
 
 
 @admin.register(DeskState)
@@ -14,7 +14,12 @@ class InstrumentAdmin(Editable):
     list_display = ["symbol", "name", "currency", "calendar_code", "cik"]
     list_filter = ["currency", "calendar_code"]
     search_fields = ["symbol", "name"]
-    readonly_fields = ["symbol", "currency", "calendar_code"]  # Stored closes and Calls rest on these.
+    readonly_fields = [
+        "symbol",
+        "currency",
+        "calendar_code",
+        "learned_holidays",
+    ]  # Stored closes and Calls rest on these.
 
     def has_add_permission(self, request: object) -> bool:
         return False
@@ -27,10 +32,10 @@ class BarAdmin(ReadOnly):
     search_fields = ["=instrument__symbol"]
 
 
-@admin.register(Split)
-class SplitAdmin(ReadOnly):
-    list_display = ["instrument", "day", "ratio"]
-    list_filter = ["day"]
+@admin.register(CorporateAction)
+class CorporateActionAdmin(ReadOnly):
+    list_display = ["instrument", "kind", "day", "ratio", "terms", "amount", "source"]
+    list_filter = ["kind", "day"]
     search_fields = ["instrument__symbol"]
 
 

@@ -3,8 +3,9 @@
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from research.core import clock
+from research.core import clock, zones
 from research.core.calendar import calendar_for
 from research.core.errors import RefusedError
 from research.market.models import DeskState
@@ -12,7 +13,15 @@ from research.sources.tape import Tape
 
 
 def desk_state() -> DeskState:
-    return DeskState.objects.first() or DeskState()
+    """Whatever tells the time reads this first, so here every process learns of a change of zone."""
+    state = DeskState.objects.first() or DeskState()
+    zones.owners = ZoneInfo(state.zone)
+    return state
+
+
+def set_zone(zone: ZoneInfo) -> None:
+    DeskState.objects.update_or_create(pk=1, defaults={"zone": zone.key})
+    zones.owners = zone
 
 
 def market_now() -> datetime:
@@ -49,6 +58,7 @@ def settle_mode(tape_folder: Path | None, now: datetime | None = None) -> None:
         calendar_for().last_completed(now)  # Refuses an instant outside the calendar.
         state.market_time = now
     state.save()
+    zones.owners = ZoneInfo(state.zone)
 
 
 def set_market_time(now: datetime) -> None:

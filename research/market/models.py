@@ -5,8 +5,11 @@ from typing import Any
 from django.db import models
 
 from research.core.calendar import Calendar, calendar_for
+from research.core.clock import CHICAGO
 from research.core.symbols import TEN_YEAR, TWO_YEAR, VOLATILITY
 from research.sources.records import Listing
+
+FROM_A_HEADLINE = "headline"  # The source of a dividend that no vendor lists.
 
 
 def amount_field(**options: Any) -> "models.DecimalField[Any, Any]":
@@ -15,10 +18,11 @@ def amount_field(**options: Any) -> "models.DecimalField[Any, Any]":
 
 
 class DeskState(models.Model):
-    """The one row that says whether this data folder is live or tape, and holds a tape's market time."""
+    """The one row that says whether this data folder is live or tape, and holds its clock and time zone."""
 
     tape_folder = models.TextField(blank=True)
     market_time = models.DateTimeField(null=True, blank=True)
+    zone = models.CharField(max_length=64, default=CHICAGO.key, help_text="Of every page and message.")
     is_sample = models.BooleanField(default=False)
     contact = models.EmailField(blank=True, help_text="Sent to the SEC and the BLS, which ask who is calling.")
 
@@ -62,6 +66,9 @@ class Instrument(models.Model):
     currency = models.CharField(max_length=3)
     calendar_code = models.CharField(max_length=8)
     cik = models.PositiveIntegerField(null=True, blank=True)
+    learned_holidays = models.TextField(
+        blank=True, help_text="Days that its calendar has as sessions, and on which nothing traded."
+    )
 
     class Meta:
         ordering = ["symbol"]
@@ -71,7 +78,12 @@ class Instrument(models.Model):
 
     @property
     def calendar(self) -> Calendar:
-        return calendar_for(self.calendar_code)
+        published = calendar_for(self.calendar_code)
+        return published.without(self.holidays) if self.learned_holidays else published
+
+    @property
+    def holidays(self) -> tuple[date, ...]:
+        return tuple(map(date.fromisoformat, self.learned_holidays.split()))
 
     @property
     def listing(self) -> Listing:
@@ -108,17 +120,54 @@ class Bar(models.Model):
         return f"{self.instrument} {self.day}"
 
 
-class Split(models.Model):
-    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="splits")
-    day = models.DateField(help_text="The first session at the new price.")
+class ActionKind(models.TextChoices):
+    SPLIT = "split"
+    FACTOR = "factor", "Price factor"
+    DIVIDEND = "dividend"
+    SYMBOL_CHANGE = "symbol_change", "Symbol change"
+
+
+class CorporateAction(models.Model):
+    """Something that a company did to its shares. Each field that its kind has no use for changes nothing."""
+
+    instrument = models.ForeignKey(Instrument, models.CASCADE, related_name="actions")
+    kind = models.CharField(max_length=16, choices=ActionKind, default=ActionKind.SPLIT)
+    day = models.DateField(help_text="The first session on the new terms.")
     effective_at: "models.DateTimeField[datetime, datetime]" = models.DateTimeField()
-    ratio = models.DecimalField(max_digits=22, decimal_places=14, help_text="New shares for each old one.")
+    announced_at = models.DateTimeField(null=True, blank=True, help_text="Where it was known ahead.")
+    expected = models.BooleanField(default=False, help_text="Announced, and not yet listed with the prices.")
+    ratio = models.DecimalField(
+        max_digits=22, decimal_places=14, default=Decimal(1), help_text="Earlier prices are divided by this."
+    )
+    new_shares = models.PositiveIntegerField(default=1)
+    old_shares = models.PositiveIntegerField(default=1)
+    by_owner = models.BooleanField(default=False, help_text="The owner set the shares.")
+    amount = amount_field(null=True, blank=True, help_text="Cash for each share of that day, in the price's currency.")
+    old_symbol = models.CharField(max_length=24, blank=True)
+    new_symbol = models.CharField(max_length=24, blank=True)
+    source = models.CharField(max_length=40, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["instrument", "day"], name="one_split_a_day")]
+        ordering = ["day", "pk"]
+        constraints = [models.UniqueConstraint(fields=["instrument", "day", "kind"], name="one_such_action_a_day")]
 
     def __str__(self) -> str:
-        return f"{self.instrument} {self.day}"
+        return f"{self.instrument} {self.get_kind_display().lower()} {self.day}"
+
+    @property
+    def moves_prices(self) -> bool:
+        return self.kind in (ActionKind.SPLIT, ActionKind.FACTOR)
+
+    @property
+    def share_ratio(self) -> Decimal:
+        return Decimal(self.new_shares) / self.old_shares
+
+    @property
+    def terms(self) -> str:
+        return f"{self.new_shares}-for-{self.old_shares}"
+
+    def is_known(self, now: datetime) -> bool:
+        return (self.announced_at or self.effective_at) <= now
 
 
 class Quote(models.Model):

@@ -12,7 +12,7 @@ from research.market.models import OwnFeed, SourceSwitch
 from research.market.secrets import secret
 from research.sources.base import NotCoveredError, NotSetUpError, Source, SourceError
 from research.sources.feeds import UserFeed
-from research.sources.vendor import Access, Vendor
+from research.sources.vendor import Vendor, VendorAccess
 from research.sources.vendors import vendor_classes
 
 T = TypeVar("T")
@@ -27,11 +27,11 @@ def reply_folder() -> Path:
     return Path(settings.DESK_HOME) / "cache" / "replies"
 
 
-def access() -> Access:
+def access() -> VendorAccess:
     """What was typed on the Sources page comes before the environment."""
     names = [key.name for kind in vendor_classes() for key in kind.keys]
     keys = {name: secret(name) or os.environ.get(name, "").strip() for name in names}
-    return Access(contact_address(), keys, reply_folder())
+    return VendorAccess(contact_address(), keys, reply_folder())
 
 
 def all_vendors() -> list[Vendor]:

@@ -1,15 +1,17 @@
 """The state of the market, computed and never model-written."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from functools import cached_property
 
 from django.db.models import Avg, Count, Max, Q, QuerySet
 
 from research.core import symbols
 from research.core.calendar import calendar_for
-from research.market.history import YEAR, History, histories
-from research.market.models import Bar, Instrument
+from research.market.history import RECENT, YEAR, History, histories
+from research.market.models import Bar, CorporateAction, Instrument
 
 CALM_VIX, STRESSED_VIX = 20, 25
 RULE = (
@@ -33,8 +35,21 @@ class Regime:
     vix_percentile: float | None
     ten_year: History | None
     curve: Decimal | None  # The 10-year yield less the 2-year, in points.
-    above_50: int
-    measured: int  # The held names that have a 50-day average.
+    now: datetime
+    held: QuerySet[Instrument] | None
+
+    @cached_property
+    def _breadth(self) -> list[bool]:
+        return [] if self.held is None else _above_average(self.held, self.now)
+
+    @property
+    def above_50(self) -> int:
+        return sum(self._breadth)
+
+    @property
+    def measured(self) -> int:
+        """The held names that have a 50-day average."""
+        return len(self._breadth)
 
     @property
     def label(self) -> str | None:
@@ -60,13 +75,13 @@ def over_average(history: History, sessions: int) -> Decimal | None:
 
 
 def regime_at(now: datetime, held: QuerySet[Instrument] | None = None) -> Regime:
-    found = histories(Instrument.objects.filter(symbol__in=symbols.REGIME_SYMBOLS), now, YEAR)
+    found = histories(Instrument.objects.filter(symbol__in=symbols.REGIME_SYMBOLS), now, RECENT)
     known = {symbol: history for symbol, history in found.items() if history.closes}
     vix, ten, two = (known.get(symbol) for symbol in (symbols.VOLATILITY, symbols.TEN_YEAR, symbols.TWO_YEAR))
     percentile = None
     if vix and len(vix.closes) >= YEAR * 0.9:
-        percentile = sum(close <= vix.closes[-1] for close in vix.closes) / len(vix.closes)
-    breadth = [] if held is None else _above_average(held, now)
+        year = vix.closes[bisect_left(vix.days, vix.instrument.calendar.shift(vix.days[-1], 1 - YEAR)) :]
+        percentile = sum(close <= year[-1] for close in year) / len(year)
     return Regime(
         trends=[
             Trend(known[symbol], over_average(known[symbol], 50), over_average(known[symbol], 200))
@@ -77,8 +92,8 @@ def regime_at(now: datetime, held: QuerySet[Instrument] | None = None) -> Regime
         vix_percentile=percentile,
         ten_year=ten,
         curve=ten.closes[-1] - two.closes[-1] if ten and two and ten.close_day == two.close_day else None,
-        above_50=sum(breadth),
-        measured=len(breadth),
+        now=now,
+        held=held,
     )
 
 
@@ -89,10 +104,11 @@ def _above_average(held: QuerySet[Instrument], now: datetime) -> list[bool]:
     for code in set(codes.values()):
         last = calendar_for(code).last_completed(now)
         first = calendar_for(code).shift(last, -49)
-        plain = held.filter(calendar_code=code).exclude(splits__day__gt=first)
+        adjusted = CorporateAction.objects.filter(day__gt=first).exclude(ratio=1).values("instrument")
+        plain = held.filter(calendar_code=code).exclude(pk__in=adjusted)
         bars = Bar.objects.filter(instrument__in=plain, day__range=(first, last)).values_list("instrument")
         sums = bars.annotate(count=Count("pk"), mean=Avg("close"), last=Max("close", filter=Q(day=last)))
-        found |= {pk: close > mean for pk, count, mean, close in sums if count == 50}
+        found |= {pk: close > mean for pk, count, mean, close in sums if count == 50 and close is not None}
     others = histories(Instrument.objects.filter(pk__in=codes.keys() - found), now).values()
     return [
         *found.values(),

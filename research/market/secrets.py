@@ -21,6 +21,10 @@ def secret(name: str) -> str:
     return _all().get(name, "")
 
 
+def secret_names() -> list[str]:
+    return list(_all())
+
+
 def set_secret(name: str, value: str) -> None:
     """An empty value forgets it."""
     with FileLock(_path().with_suffix(".lock")):

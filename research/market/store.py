@@ -3,46 +3,48 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 
+from research.core.calendar import calendar_for
 from research.market import basis
+from research.market.actions import store_actions
 from research.market.history import histories
 from research.market.instruments import complete_listing
-from research.market.models import Bar, Instrument, Quote, Split
-from research.sources.records import Prices, QuoteRecord
+from research.market.models import Instrument, Quote
+from research.sources.records import BarRecord, Prices, QuoteRecord
 
 # How long after a run fixed its instant a quote may still arrive and count as of that instant.
 FETCHING_TIME = timedelta(minutes=5)
+# A large book's first prices are a million rows, and making a model of each costs ten times as much as writing it.
+_PUT_BARS = """
+    INSERT INTO market_bar (instrument_id, day, open, high, low, close, volume, source) VALUES {}
+    ON CONFLICT (instrument_id, day) DO UPDATE SET open = excluded.open, high = excluded.high, low = excluded.low,
+        close = excluded.close, volume = excluded.volume, source = excluded.source
+"""
+_ROW, _ROWS_AT_ONCE = "(%s, %s, %s, %s, %s, %s, %s, %s)", 120  # Under an older SQLite's 999 values a statement.
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def store_prices(instrument: Instrument, prices: Prices, source: str, now: datetime) -> None:
-    calendar = instrument.calendar
+    calendar = calendar_for(instrument.calendar_code)  # As published: a bar may disprove a learned holiday.
     finished = calendar.last_completed(now)
     if prices.listing:
         complete_listing(instrument, prices.listing)
-    Split.objects.bulk_create(
-        [
-            Split(instrument=instrument, day=split.day, effective_at=calendar.open_at(split.day), ratio=split.ratio)
-            for split in basis.new_splits(instrument, prices)
-        ],
-        ignore_conflicts=True,
-    )
-    bars = {
-        bar.day: bar
-        for bar in basis.in_stored_unit(instrument, prices)
-        if bar.day <= finished and calendar.is_session(bar.day)
-    }
-    fields = ["open", "high", "low", "close", "volume"]
-    Bar.objects.bulk_create(
-        [
-            Bar(instrument=instrument, day=day, source=source, **{name: getattr(bar, name) for name in fields})
-            for day, bar in bars.items()
-        ],
-        update_conflicts=True,
-        unique_fields=["instrument", "day"],
-        update_fields=[*fields, "source"],
-    )
+    store_actions(instrument, basis.actions_in_stored_unit(instrument, prices), source)
+    bars = {bar.day: bar for bar in basis.in_stored_unit(instrument, prices)}
+    sessions = calendar.between(min(bars), min(max(bars), finished)) if bars else []
+    rows = [_row(instrument.pk, bars[day], source) for day in sessions if day in bars]
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            batch = rows[start : start + _ROWS_AT_ONCE]
+            cursor.execute(_PUT_BARS.format(", ".join([_ROW] * len(batch))), [value for row in batch for value in row])
+
+
+def _row(instrument: int, bar: BarRecord, source: str) -> tuple[int | str | None, ...]:
+    """As text, because the database's driver takes longer to convert a date or a Decimal than to store it."""
+    day, close, opens, high, low, volume = bar
+    opening, highest, lowest = str(opens) if opens else None, str(high) if high else None, str(low) if low else None
+    return instrument, day.isoformat(), opening, highest, lowest, str(close), volume, source
 
 
 def store_quotes(quotes: Iterable[QuoteRecord], source: str) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from research.companies.names import aliases
-from research.companies.vocabulary import well_known, well_known_tickers
+from research.language.names import aliases
+from research.language.tokens import tokens
+from research.language.vocabulary import well_known, well_known_tickers
 from research.notes.terms import indexed, is_unspaced, needle, words_of
 
 # Words that add nothing to a topic: "the chip industry" is "chip".
@@ -79,7 +80,7 @@ def _concepts(topic: str) -> list[Concept]:
 
 def _other_names(word: str, topic: str) -> list[str]:
     """Of a well-known company: Alphabet for Google, and Nvidia for NVDA. A ticker must be typed in capitals."""
-    is_ticker = len(word) > 2 and word.upper() in re.findall(r"\w+", topic)
+    is_ticker = len(word) > 2 and word.upper() in (topic[each.start : each.end] for each in tokens(topic))
     listing = well_known().get(word) or (well_known_tickers().get(word) if is_ticker else None)
     return [needle(name) for name in aliases(listing.symbol, listing.name)] if listing else []
 

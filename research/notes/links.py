@@ -21,7 +21,7 @@ class Link:
 
     def __str__(self) -> str:
         # Nothing can be escaped inside a wikilink, so what would end it or start markup is left out.
-        label = one_line(re.sub(r"[\[\]|<>\\`*]", " ", self.label), 400)
+        label = one_line(re.sub(r"[\[\]|<>\\`*]|%%|==|\$\$", " ", self.label), 400)
         return f"[[{self.target}|{label}]]" if label else f"[[{self.target}]]"
 
 

@@ -26,7 +26,7 @@ class NoteQuerySet(models.QuerySet["Note"]):
 
     def headings(self) -> "NoteQuerySet":
         """For lists, which need none of the long columns."""
-        return self.defer("text", "terms", "heading_terms")
+        return self.defer("text", "earlier", "terms", "heading_terms")
 
 
 class Note(models.Model):
@@ -41,6 +41,9 @@ class Note(models.Model):
     title = models.CharField(max_length=400)
     description = models.TextField(blank=True)
     text = models.TextField(help_text="Markdown.")
+    earlier = models.TextField(
+        blank=True, help_text="Markdown: what the day's earlier runs wrote and this one does not."
+    )
     symbols = models.JSONField(default=list, blank=True)
     url = models.TextField(blank=True, help_text="A study's page.")
     model = models.CharField(max_length=200, blank=True, help_text="builtin, or PROVIDER:NAME.")
@@ -57,6 +60,10 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text}\n\n{self.earlier}" if self.earlier else self.text
 
     def get_absolute_url(self) -> str:
         return self.url or f"/topics/notes/{self.pk}/"

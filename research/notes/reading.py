@@ -12,7 +12,7 @@ from research.notes.wording import WORDINGS
 
 
 @dataclass(frozen=True)
-class Reading:
+class NotePage:
     note: Note
     html: str
     not_advice: str
@@ -36,11 +36,11 @@ def digests(now: datetime) -> NoteQuerySet:
     return Note.objects.filter(kind=NoteKind.DIGEST).known(now)
 
 
-def read(note: Note, now: datetime) -> Reading:
+def read(note: Note, now: datetime) -> NotePage:
     known = Note.objects.known(now).headings()
     addresses = {each.key: each.get_absolute_url() for each in known.filter(backlinks=note)}
     backlinks = list(known.filter(links=note)[:50])
-    return Reading(note, as_html(note.text, addresses), WORDINGS[note.language].not_advice, backlinks)
+    return NotePage(note, as_html(note.full_text, addresses), WORDINGS[note.language].not_advice, backlinks)
 
 
 def topic_summaries(followed: list[str], now: datetime) -> list[TopicSummary]:

@@ -18,12 +18,12 @@ _BRIEF_POINTS_READ = 500
 
 
 @dataclass(frozen=True)
-class Hit:
+class NoteHit:
     note: Note
     excerpt: str
 
 
-def search(query: str, now: datetime, limit: int = 5, among: NoteQuerySet | None = None) -> list[Hit]:
+def search(query: str, now: datetime, limit: int = 5, among: NoteQuerySet | None = None) -> list[NoteHit]:
     """Those with most of the query's words first, a word in the title counting more; then the newest."""
     needles = query_needles(query)
     if not needles:
@@ -31,7 +31,7 @@ def search(query: str, now: datetime, limit: int = 5, among: NoteQuerySet | None
     notes = (Note.objects.all() if among is None else among).known(now)
     ranked = notes.alias(score=_score("terms", needles) * 2 + _score("heading_terms", needles))
     best = ranked.filter(score__gt=0).order_by("-score", "-as_of", "-pk").defer("terms")[:limit]
-    return [Hit(note, excerpt(note.text, needles)) for note in best]
+    return [NoteHit(note, excerpt(note.text, needles)) for note in best]
 
 
 def search_briefs(query: str, before: datetime, limit: int = 3) -> list[Point]:

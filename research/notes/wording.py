@@ -7,7 +7,7 @@ from research.core import words
 
 
 @dataclass(frozen=True)
-class Wording:
+class NoteLanguage:
     code: str
     digest_title: str
     note_title: str
@@ -30,6 +30,7 @@ class Wording:
     with_count: str
     compared: str
     earlier: str
+    other_run: str
     related: str
     overview: str
     no_news: str
@@ -48,7 +49,7 @@ class Wording:
         return f"{self.digest_title.format(day=day.isoformat())}.md"
 
 
-ENGLISH = Wording(
+ENGLISH = NoteLanguage(
     code="en",
     digest_title="Topic digest ({day})",
     note_title="{topic}, {day}",
@@ -71,6 +72,7 @@ ENGLISH = Wording(
     with_count="{topic} ({stories})",
     compared="The last note, {link}, had {before}; this one has {stories}.",
     earlier="Before that: {link}, {stories}.",
+    other_run="From the run of {time}",
     related="Related: {link}.",
     overview="News on {topics}.",
     no_news="No news on: {topics}.",
@@ -79,7 +81,7 @@ ENGLISH = Wording(
     colon=": ",
     comma=", ",
 )
-CHINESE = Wording(
+CHINESE = NoteLanguage(
     code="zh",
     digest_title="主题新闻观察（{day}）",
     note_title="{topic}（{day}）",
@@ -102,6 +104,7 @@ CHINESE = Wording(
     with_count="{topic}（{stories}）",
     compared="上一篇笔记 {link} 有 {before}，本篇有 {stories}。",
     earlier="更早：{link}，{stories}。",
+    other_run="{time} 所写",
     related="相关：{link}。",
     overview="今日主题：{topics}。",
     no_news="以下主题没有新闻：{topics}。",
@@ -113,7 +116,7 @@ CHINESE = Wording(
 WORDINGS = {wording.code: wording for wording in (ENGLISH, CHINESE)}
 
 
-def label_of(topic: str, day: date, wording: Wording) -> str:
+def label_of(topic: str, day: date, wording: NoteLanguage) -> str:
     """What a topic's note is called in a link, and as a title where no model gave one."""
     shown = topic[0].upper() + topic[1:] if topic.split()[0].islower() else topic
     return wording.note_title.format(topic=shown, day=wording.day(day))

@@ -37,6 +37,7 @@ class Source:
     name: str  # Stored with what it fetched, so never renamed.
     label: str
     local = False  # A local source costs nothing to ask, so it is asked every time.
+    headlines_held: int | None = None  # Where a name's feed has only its latest few, however short their span.
 
     def offers(self, kind: str) -> bool:
         return getattr(type(self), kind) is not getattr(Source, kind)
@@ -86,8 +87,8 @@ class Source:
     def filings(self, listing: Listing, now: datetime) -> list[records.FilingRecord]:
         raise NotImplementedError
 
-    def document(self, listing: Listing, filing: records.FilingRecord) -> records.DocumentRecord:
-        """A filing's text; for an 8-K with results, the earnings release."""
+    def document(self, listing: Listing, filing: records.FilingRecord) -> list[records.DocumentRecord]:
+        """A filing, and those of its exhibits that hold news."""
         raise NotImplementedError
 
     def facts(self, listing: Listing, now: datetime) -> list[records.FactRecord]:
@@ -96,7 +97,8 @@ class Source:
     def earnings(self, listing: Listing, now: datetime) -> list[records.EarningsRecord]:
         raise NotImplementedError
 
-    def ex_dividends(self, listing: Listing, now: datetime) -> list[date]:
+    def announcements(self, listing: Listing, now: datetime) -> list[records.ActionRecord]:
+        """Corporate actions that are still to come, and any change of symbol."""
         raise NotImplementedError
 
     def movers(self, now: datetime) -> list[records.MoverRecord]:
@@ -104,6 +106,10 @@ class Source:
         raise NotImplementedError
 
     def macro(self, now: datetime) -> list[records.MacroRecord]:
+        raise NotImplementedError
+
+    def industry_code(self, listing: Listing) -> records.ProfileRecord:
+        """A sector and an industry alone, from a regulator's register."""
         raise NotImplementedError
 
     def profile(self, listing: Listing) -> records.ProfileRecord:

@@ -27,7 +27,7 @@ _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 @dataclass(frozen=True)
-class Reply:
+class VendorReply:
     host: str
     content: bytes
     content_type: str = ""
@@ -71,6 +71,7 @@ class Client:
     interval: float = 0.25  # Seconds between two requests to one host.
     cache_folder: Path | None = None
     retries: bool = True  # Off for a caller with retries of its own: one attempt each time, and no rest for the host.
+    extra_seconds: float = 0  # For a host that is known to be slow to answer.
 
     def get(
         self,
@@ -82,7 +83,7 @@ class Client:
         conditional: bool = False,
         keep_for: float = 0,
         from_user: bool = False,
-    ) -> Reply:
+    ) -> VendorReply:
         """The body of a successful reply; anything else raises a SourceError (StatusError for a status).
 
         `conditional` keeps the reply, and next time asks only whether it has changed; for `keep_for` seconds it
@@ -97,10 +98,13 @@ class Client:
         path = self._path(str(target)) if conditional or keep_for else None
         kept = _read_kept(path) if path else {}
         if kept and 0 <= clock.wall_now().timestamp() - kept["at"] < keep_for:
-            return Reply(target.host, kept["body"].encode("latin-1"), kept["type"])
+            return VendorReply(target.host, kept["body"].encode("latin-1"), kept["type"])
         sent = {"User-Agent": AGENT, **kept.get("validators", {}), **(headers or {})}
         response, body = hosts.ask(
-            target.host, self.interval, lambda: _follow(target, sent, max_bytes, from_user), self.retries
+            target.host,
+            self.interval,
+            lambda: _follow(target, sent, max_bytes, from_user, self.extra_seconds),
+            self.retries,
         )
         if response.status_code != 304 or not kept:
             validators = {ask: response.headers[told] for told, ask in _VALIDATORS.items() if told in response.headers}
@@ -108,7 +112,7 @@ class Client:
             kept = {"validators": validators, "type": content_type, "body": body.decode("latin-1")}
         if path and (kept["validators"] or keep_for):
             write_private(path, json.dumps(kept | {"at": clock.wall_now().timestamp()}))
-        return Reply(target.host, kept["body"].encode("latin-1"), kept["type"])
+        return VendorReply(target.host, kept["body"].encode("latin-1"), kept["type"])
 
     def discard(self, url: str) -> None:
         """Drop a kept reply that turned out to be no good."""
@@ -127,12 +131,15 @@ def _read_kept(path: Path) -> Any:
         return {}
 
 
-def _follow(url: "httpx.URL", headers: dict[str, str], max_bytes: int, guard: bool) -> "tuple[httpx.Response, bytes]":
-    ends = time.monotonic() + min(TOTAL_SECONDS, hosts.time_left())
+def _follow(
+    url: "httpx.URL", headers: dict[str, str], max_bytes: int, guard: bool, extra_seconds: float
+) -> "tuple[httpx.Response, bytes]":
+    ends = time.monotonic() + min(TOTAL_SECONDS + extra_seconds, hosts.time_left())
     for _ in range(MAX_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host:
             raise SourceError("Only http and https addresses are fetched.")
-        response, body = _send(url, headers, max_bytes, ends, addresses.public_only(url.host) if guard else {})
+        extensions = addresses.public_only(url.host) if guard else {}
+        response, body = _send(url, headers, max_bytes, READ_SECONDS + extra_seconds, ends, extensions)
         if response.next_request is None:
             return response, body
         following = response.next_request.url
@@ -144,12 +151,17 @@ def _follow(url: "httpx.URL", headers: dict[str, str], max_bytes: int, guard: bo
 
 
 def _send(
-    url: "httpx.URL", headers: dict[str, str], max_bytes: int, ends: float, extensions: dict[str, Any]
+    url: "httpx.URL",
+    headers: dict[str, str],
+    max_bytes: int,
+    read_seconds: float,
+    ends: float,
+    extensions: dict[str, Any],
 ) -> "tuple[httpx.Response, bytes]":
     import httpx
 
     left, body = max(0.1, ends - time.monotonic()), bytearray()
-    timeout = httpx.Timeout(min(READ_SECONDS, left), connect=min(CONNECT_SECONDS, left))
+    timeout = httpx.Timeout(min(read_seconds, left), connect=min(CONNECT_SECONDS, left))
     try:
         with connections().stream("GET", url, headers=headers, timeout=timeout, extensions=extensions) as response:
             hosts.note_answer()

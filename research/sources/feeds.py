@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 from research.core.text import web_url
 from research.sources.base import SourceError
-from research.sources.client import Reply
+from research.sources.client import VendorReply
 from research.sources.records import Headline
-from research.sources.vendor import Access, Vendor
+from research.sources.vendor import Vendor, VendorAccess
 
 MAX_FEED_BYTES = 5_000_000
 MAX_ENTRIES = 500
@@ -24,7 +24,7 @@ class Feed:
     stories: list[Headline]
 
 
-def read_feed(reply: Reply, keep: Callable[[Any], bool] = bool, base: str = "") -> Feed:
+def read_feed(reply: VendorReply, keep: Callable[[Any], bool] = bool, base: str = "") -> Feed:
     """`keep` chooses among feedparser's entries. Relative links are read against `base`."""
     import feedparser
 
@@ -59,7 +59,7 @@ class UserFeed(Vendor):
 
     terms = "The publisher's own."
 
-    def __init__(self, name: str, label: str, url: str, access: Access | None = None) -> None:
+    def __init__(self, name: str, label: str, url: str, access: VendorAccess | None = None) -> None:
         super().__init__(access)
         self.name, self.label, self.url = name, label, url
         self.about = f"Your own feed, from {urlsplit(url).hostname}."

@@ -9,8 +9,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception
-
 from research.sources.base import SourceError, StatusError, UnreachableError
 
 T = TypeVar("T")
@@ -114,9 +112,8 @@ def ask(name: str, interval: float, request: Callable[[], T], retries: bool = Tr
 
     if not retries:
         return in_turn()
-    retrying = Retrying(retry=retry_if_exception(_may_pass), wait=_wait, stop=_gives_up, sleep=pause, reraise=True)
     try:
-        answer = retrying(in_turn)
+        answer = _with_retries(in_turn)
     except (UnreachableError, StatusError) as error:
         if isinstance(error, UnreachableError) and time_left() <= 0 and _was_answering(host):
             raise NotAskedError(f"There was no time left to wait for {name}.") from None
@@ -130,18 +127,20 @@ def _was_answering(host: _Host) -> bool:
     return not host.failures and time.monotonic() < host.answered_at + REST
 
 
-def _may_pass(error: BaseException) -> bool:
-    return isinstance(error, StatusError) and error.status in (429, 500, 502, 503, 504)
+def _may_pass(error: StatusError) -> bool:
+    return error.status in (429, 500, 502, 503, 504)
 
 
-def _wait(state: RetryCallState) -> float:
-    error = state.outcome and state.outcome.exception()
-    asked = error.retry_after if isinstance(error, StatusError) else None
-    return 0.5 * 2**state.attempt_number if asked is None else asked
-
-
-def _gives_up(state: RetryCallState) -> bool:
-    return state.attempt_number >= ATTEMPTS or _wait(state) > min(LONGEST_WAIT, time_left())
+def _with_retries(request: Callable[[], T]) -> T:
+    for attempt in range(1, ATTEMPTS):
+        try:
+            return request()
+        except StatusError as error:
+            wait = 0.5 * 2**attempt if error.retry_after is None else error.retry_after
+            if not _may_pass(error) or wait > min(LONGEST_WAIT, time_left()):
+                raise
+            pause(wait)
+    return request()
 
 
 def _note_failure(host: _Host, error: UnreachableError | StatusError) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 UNFILED = "unfiled:"
 
@@ -15,8 +16,7 @@ class Listing:
     cik: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class BarRecord:
+class BarRecord(NamedTuple):
     """A finished session, as traded that day: adjusted for no split and no dividend."""
 
     day: date
@@ -30,7 +30,23 @@ class BarRecord:
 @dataclass(frozen=True, slots=True)
 class SplitRecord:
     day: date  # The first session at the new price.
-    ratio: Decimal  # New shares for each old one.
+    ratio: Decimal  # Earlier prices are divided by this. Vendors list a spin-off's factor in the same way.
+
+
+@dataclass(frozen=True, slots=True)
+class DividendRecord:
+    day: date  # The ex-date.
+    amount: Decimal | None  # As paid, in the currency of the prices. A notice may give only the date.
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolChangeRecord:
+    day: date  # The first session under the new symbol.
+    old: str
+    new: str
+
+
+ActionRecord = SplitRecord | DividendRecord | SymbolChangeRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +54,7 @@ class Prices:
     bars: list[BarRecord]
     splits: list[SplitRecord] = field(default_factory=list)
     listing: Listing | None = None  # The name and currency that came with the prices.
+    dividends: list[DividendRecord] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,10 +144,11 @@ class ProfileRecord:
 
 @dataclass(frozen=True, slots=True)
 class DocumentRecord:
-    """Plain text with one paragraph on each line."""
+    """A filing or one of its exhibits, as it was published."""
 
-    text: str
+    content: bytes
     url: str
+    exhibit: str = ""  # Its type, such as EX-99.1.
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, cached_property
+from html import escape
 from math import prod
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,13 +17,15 @@ from research.core.calendar import calendar_for
 from research.core.clock import end_of, morning_of
 from research.core.money import as_traded
 from research.core.symbols import normalise, normalise_or_none, venue_of
-from research.sources import records, tape_rows
+from research.sources import records, tape_documents, tape_rows
 from research.sources.base import NotCoveredError, Source, SourceError
 from research.sources.records import Listing
-from research.sources.tape_files import Row, read_rows
+from research.sources.tape_files import TapeRow, read_rows
 
 T = TypeVar("T")
 _symbol = cache(normalise)
+# A tape does not say when an action was announced. US exchanges ask for ten days' notice.
+_NOTICE, _LATE_NOTICE = timedelta(days=10), timedelta(days=90)
 
 
 class Tape(Source):
@@ -58,8 +61,18 @@ class Tape(Source):
         symbol = self.listing(listing.symbol).symbol
         calendar = calendar_for(venue_of(symbol).calendar)
         last = calendar.last_completed(now)
-        bars = [self._as_traded(symbol, bar) for bar in self._bars[symbol] if since <= bar.day <= last]
-        return records.Prices(bars, [each for each in self._splits(symbol) if calendar.open_at(each.day) <= now])
+        bars = list(self._as_traded(symbol, [bar for bar in self._bars[symbol] if since <= bar.day <= last]))
+        opened = calendar.next_to_close(now) if calendar.is_open(now) else last
+        splits = [each for each in self._splits(symbol) if each.day <= opened]
+        dividends = [each for each in self._dividends(symbol) if since <= each.day <= opened]
+        return records.Prices(bars, splits, dividends=dividends)
+
+    def announcements(self, listing: Listing, now: datetime) -> list[records.ActionRecord]:
+        symbol = listing.symbol
+        changes = self._table("symbol_changes", "date,new_symbol", tape_rows.symbol_change).get(symbol, [])
+        actions: list[records.ActionRecord] = [*self._splits(symbol), *self._dividends(symbol), *changes]
+        # A symbol that was given up long ago may belong to another company by now.
+        return [each for each in actions if now.date() - _LATE_NOTICE <= each.day <= now.date() + _NOTICE]
 
     def quotes(self, listings: list[Listing], now: datetime) -> list[records.QuoteRecord]:
         table = self._table("quotes", "at,price", tape_rows.quote)
@@ -75,7 +88,7 @@ class Tape(Source):
         return self._news[bisect_right(self._news_times, since) : bisect_right(self._news_times, now)]
 
     def news_search(self, query: str, since: datetime, now: datetime) -> list[records.Headline]:
-        terms = re.findall(r"\w+", query.casefold())
+        terms = [term.removesuffix("s") for term in re.findall(r"\w+", query.casefold())]
         return [
             story
             for story in self.wire(since, now)
@@ -83,18 +96,27 @@ class Tape(Source):
         ]
 
     def filings(self, listing: Listing, now: datetime) -> list[records.FilingRecord]:
-        rows = self._of(listing, "filings", "form,filing_date,accession", tape_rows.filing)
-        return [filing for filing in rows if filing.accepted_at <= now]
+        """A document is a filing even where the list of filings lacks it."""
+        rows = [each.filing for each in self._documents(listing) if each.is_filing]
+        rows += self._table("filings", "form,filing_date,accession", tape_rows.filing).get(listing.symbol, [])
+        if not rows:
+            raise NotCoveredError(f"The tape has no filings for {listing.symbol}.")
+        return [filing for filing in {each.accession: each for each in rows}.values() if filing.accepted_at <= now]
 
-    def document(self, listing: Listing, filing: records.FilingRecord) -> records.DocumentRecord:
-        rows = self._of(listing, "filing_text", "accession,text", lambda row: (row["accession"], row["text"]))
-        if not (paragraphs := [text for accession, text in rows if accession == filing.accession]):
+    def document(self, listing: Listing, filing: records.FilingRecord) -> list[records.DocumentRecord]:
+        if files := [each for each in self._documents(listing) if each.filing.accession == filing.accession]:
+            return [each.document(self.folder) for each in files]
+        table = self._table("filing_text", "accession,text", lambda row: (row["accession"], row["text"]))
+        paragraphs = [text for accession, text in table.get(listing.symbol, []) if accession == filing.accession]
+        if not paragraphs:
             raise NotCoveredError("The tape does not have the text of this filing.")
-        return records.DocumentRecord("\n".join(paragraphs), filing.url)
+        lines = (line for text in paragraphs for line in text.splitlines())
+        return [records.DocumentRecord("".join(f"<p>{escape(line)}</p>" for line in lines).encode(), filing.url)]
 
     def facts(self, listing: Listing, now: datetime) -> list[records.FactRecord]:
         rows = self._of(listing, "facts", "tag,unit,end,value,filed", tape_rows.fact)
-        return [fact for fact in rows if end_of(fact.filed_on) <= now]
+        days = {day for day in {fact.filed_on for fact in rows} if end_of(day) <= now}
+        return [fact for fact in rows if fact.filed_on in days]
 
     def earnings(self, listing: Listing, now: datetime) -> list[records.EarningsRecord]:
         return self._of(listing, "earnings", "date", tape_rows.earnings)
@@ -108,6 +130,9 @@ class Tape(Source):
         return self._of(listing, "profiles", "description", tape_rows.profile)[0]
 
     def transcript(self, listing: Listing, fiscal_year: int, quarter: int, now: datetime) -> records.TranscriptRecord:
+        for each in self._documents(listing):
+            if each.period == (fiscal_year, quarter) and each.filing.accepted_at <= now:
+                return each.transcript(self.folder, fiscal_year, quarter)
         rows = self._of(listing, "transcripts", "fiscal_year,quarter,held_at,speaker,text", tape_rows.speech)
         parts = [
             part
@@ -128,24 +153,42 @@ class Tape(Source):
     def rated_symbols(self) -> list[str]:
         return sorted(self._table("ratings", "date,rating", tape_rows.rating))
 
+    def _documents(self, listing: Listing) -> list[tape_documents.Listed]:
+        return self._table("documents", tape_documents.COLUMNS, tape_documents.listed).get(listing.symbol, [])
+
     def _splits(self, symbol: str) -> list[records.SplitRecord]:
         return self._table("splits", "date,ratio", tape_rows.split).get(symbol, [])
+
+    def _dividends(self, symbol: str) -> list[records.DividendRecord]:
+        """As paid. A regular and a special dividend may share an ex-date."""
+        paid: dict[date, Decimal] = defaultdict(Decimal)
+        for each in self._table("dividends", "ex_date,amount", tape_rows.dividend).get(symbol, []):
+            paid[each.day] += (each.amount or 0) * self._later_splits(symbol, each.day)
+        return [records.DividendRecord(day, amount or None) for day, amount in paid.items()]
 
     def _later_splits(self, symbol: str, day: date) -> Decimal:
         return prod((split.ratio for split in self._splits(symbol) if split.day > day), start=Decimal(1))
 
-    def _as_traded(self, symbol: str, bar: records.BarRecord) -> records.BarRecord:
-        ratio = self._later_splits(symbol, bar.day)
-        opens, high, low = (price and as_traded(price, ratio) for price in (bar.open, bar.high, bar.low))
-        volume = bar.volume and round(bar.volume / ratio)
-        return records.BarRecord(bar.day, as_traded(bar.close, ratio), opens, high, low, volume)
+    def _as_traded(self, symbol: str, bars: list[records.BarRecord]) -> Iterator[records.BarRecord]:
+        has_splits, ratio = bool(self._splits(symbol)), Decimal(1)
+        for day, close, opens, high, low, volume in bars:
+            if has_splits:
+                ratio = self._later_splits(symbol, day)
+            yield records.BarRecord(
+                day,
+                as_traded(close, ratio),
+                opens and as_traded(opens, ratio),
+                high and as_traded(high, ratio),
+                low and as_traded(low, ratio),
+                round(volume / ratio) if has_splits and volume else volume,
+            )
 
     def _as_published(self, rating: records.RatingRecord) -> records.RatingRecord:
         ratio = self._later_splits(rating.symbol, rating.day)
         target, prior = (each and each * ratio for each in (rating.target, rating.prior_target))
         return replace(rating, target=target, prior_target=prior)
 
-    def _table(self, name: str, required: str, parse: Callable[[Row], T]) -> dict[str, list[T]]:
+    def _table(self, name: str, required: str, parse: Callable[[TapeRow], T]) -> dict[str, list[T]]:
         if name not in self._tables:
             table = defaultdict(list)
             path = self.folder / f"{name}.csv"
@@ -156,7 +199,7 @@ class Tape(Source):
             self._tables[name] = dict(table)
         return self._tables[name]
 
-    def _of(self, listing: Listing, name: str, required: str, parse: Callable[[Row], T]) -> list[T]:
+    def _of(self, listing: Listing, name: str, required: str, parse: Callable[[TapeRow], T]) -> list[T]:
         if not (rows := self._table(name, required, parse).get(listing.symbol)):
             raise NotCoveredError(f"The tape has no {name.replace('_', ' ')} for {listing.symbol}.")
         return rows

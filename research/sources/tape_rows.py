@@ -6,24 +6,34 @@ from functools import cache
 
 from research.core.symbols import normalise, normalise_or_none
 from research.sources import edgar, records
-from research.sources.tape_files import Row
+from research.sources.tape_files import TapeRow
 
 
-def bar(row: Row) -> records.BarRecord | None:
+def bar(row: TapeRow) -> records.BarRecord | None:
     """A row with no close is a missing session."""
     if not (close := row.optional_number("close")) or close < 0:
         return None
-    opens, high, low = (row.optional_number(column) for column in ("open", "high", "low"))
+    opens, high, low = row.optional_number("open"), row.optional_number("high"), row.optional_number("low")
     return records.BarRecord(row.day("date"), close, opens, high, low, row.optional_integer("volume"))
 
 
-def split(row: Row) -> records.SplitRecord:
+def split(row: TapeRow) -> records.SplitRecord:
     if (ratio := row.number("ratio")) <= 0:
         raise ValueError("ratio must be above zero")
     return records.SplitRecord(row.day("date"), ratio)
 
 
-def quote(row: Row) -> records.QuoteRecord:
+def dividend(row: TapeRow) -> records.DividendRecord:
+    if (amount := row.optional_number("amount")) and amount < 0:
+        raise ValueError("amount must not be below zero")
+    return records.DividendRecord(row.day("ex_date"), amount)
+
+
+def symbol_change(row: TapeRow) -> records.SymbolChangeRecord:
+    return records.SymbolChangeRecord(row.day("date"), normalise(row["symbol"]), normalise(row["new_symbol"]))
+
+
+def quote(row: TapeRow) -> records.QuoteRecord:
     previous = row.optional_number("previous_close")
     return records.QuoteRecord(normalise(row["symbol"]), row.instant("at"), row.number("price"), previous)
 
@@ -33,7 +43,7 @@ def _tags(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(normalise_or_none, re.split(r"[,;| ]+", text))))
 
 
-def headline(row: Row) -> tuple[datetime, records.Headline] | None:
+def headline(row: TapeRow) -> tuple[datetime, records.Headline] | None:
     """A row with no time is left out: nothing says when it may be revealed."""
     if not row["published_at"]:
         return None
@@ -41,7 +51,7 @@ def headline(row: Row) -> tuple[datetime, records.Headline] | None:
     return at, records.Headline(row["title"], row["url"], at, row["summary"], row["publisher"], _tags(row["symbols"]))
 
 
-def filing(row: Row) -> records.FilingRecord:
+def filing(row: TapeRow) -> records.FilingRecord:
     filed_on, cik = row.day("filing_date"), row.optional_integer("cik")
     return records.FilingRecord(
         accession=row["accession"],
@@ -55,7 +65,7 @@ def filing(row: Row) -> records.FilingRecord:
     )
 
 
-def fact(row: Row) -> records.FactRecord:
+def fact(row: TapeRow) -> records.FactRecord:
     return records.FactRecord(
         tag=row["tag"],
         unit=row["unit"],
@@ -70,7 +80,7 @@ def fact(row: Row) -> records.FactRecord:
     )
 
 
-def earnings(row: Row) -> records.EarningsRecord:
+def earnings(row: TapeRow) -> records.EarningsRecord:
     return records.EarningsRecord(
         day=row.day("date"),
         at=row.instant("at") if row["at"] else None,
@@ -79,11 +89,11 @@ def earnings(row: Row) -> records.EarningsRecord:
     )
 
 
-def macro(row: Row) -> records.MacroRecord:
+def macro(row: TapeRow) -> records.MacroRecord:
     return records.MacroRecord(row.instant("scheduled_at"), row["name"], row["url"], row["publisher"])
 
 
-def profile(row: Row) -> records.ProfileRecord:
+def profile(row: TapeRow) -> records.ProfileRecord:
     return records.ProfileRecord(
         description=row["description"],
         sector=row["sector"],
@@ -97,13 +107,13 @@ def profile(row: Row) -> records.ProfileRecord:
     )
 
 
-def speech(row: Row) -> records.TranscriptRecord:
+def speech(row: TapeRow) -> records.TranscriptRecord:
     said = records.Speech(row["speaker"], row["title"], row["text"])
     year, quarter = int(row.number("fiscal_year")), int(row.number("quarter"))
     return records.TranscriptRecord(year, quarter, row.instant("held_at"), (said,), row["url"])
 
 
-def rating(row: Row) -> records.RatingRecord:
+def rating(row: TapeRow) -> records.RatingRecord:
     # Some vendors write a changed target as "old » new".
     row["price_target"] = row["price_target"].rpartition("»")[2].strip()
     row["prior_price_target"] = row["prior_price_target"].partition("»")[0].strip()

@@ -22,7 +22,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Access:
+class VendorAccess:
     contact: str = ""
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     cache_folder: Path | None = None
@@ -42,8 +42,8 @@ class Vendor(Source):
     rank = 50  # Of two sources of one kind of data, the lower is asked first.
     interval = 0.25  # Seconds between two requests to one host.
 
-    def __init__(self, access: Access | None = None) -> None:
-        self.access = access or Access()
+    def __init__(self, access: VendorAccess | None = None) -> None:
+        self.access = access or VendorAccess()
         self.client = Client(self.interval, self.access.cache_folder)
 
     @property

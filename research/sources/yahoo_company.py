@@ -1,48 +1,15 @@
-"""Read what Yahoo says about a company: its calendar, profile, ratings and statements."""
+"""Read what Yahoo says about a company: its calendar, corporate actions, profile and ratings."""
 
-from collections.abc import Iterator
-from datetime import date, datetime, timedelta
-
-from dateutil.relativedelta import relativedelta
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 
 from research.core.calendar import calendar_for
 from research.core.clock import NEW_YORK
-from research.core.symbols import venue_of
+from research.core.symbols import is_us_security, normalise_or_none, venue_of
 from research.sources import records
 from research.sources.records import Listing
 from research.sources.yahoo_prices import Json, instant, number
 
-# Yahoo's names for the lines of a statement, and the us-gaap tags that the desk stores them under.
-_FLOWS = {
-    "TotalRevenue": "Revenues", "CostOfRevenue": "CostOfRevenue", "GrossProfit": "GrossProfit",
-    "ResearchAndDevelopment": "ResearchAndDevelopmentExpense",
-    "SellingGeneralAndAdministration": "SellingGeneralAndAdministrativeExpense",
-    "OperatingExpense": "OperatingExpenses", "OperatingIncome": "OperatingIncomeLoss",
-    "InterestExpense": "InterestExpense", "TaxProvision": "IncomeTaxExpenseBenefit", "NetIncome": "NetIncomeLoss",
-    "PretaxIncome": "IncomeLossFromContinuingOperationsBeforeIncomeTaxesExtraordinaryItemsNoncontrollingInterest",
-    "OperatingCashFlow": "NetCashProvidedByUsedInOperatingActivities",
-    "InvestingCashFlow": "NetCashProvidedByUsedInInvestingActivities",
-    "FinancingCashFlow": "NetCashProvidedByUsedInFinancingActivities",
-    "DepreciationAndAmortization": "DepreciationDepletionAndAmortization",
-    "StockBasedCompensation": "ShareBasedCompensation",
-}  # fmt: skip
-_PER_SHARE = {"BasicEPS": "EarningsPerShareBasic", "DilutedEPS": "EarningsPerShareDiluted"}
-# Yahoo gives these as negative flows, and filings as positive payments.
-_PAYMENTS = {
-    "CapitalExpenditure": "PaymentsToAcquirePropertyPlantAndEquipment",
-    "RepurchaseOfCapitalStock": "PaymentsForRepurchaseOfCommonStock",
-    "CashDividendsPaid": "PaymentsOfDividends",
-}
-_BALANCES = {
-    "CashAndCashEquivalents": "CashAndCashEquivalentsAtCarryingValue", "Inventory": "InventoryNet",
-    "AccountsReceivable": "AccountsReceivableNetCurrent", "CurrentAssets": "AssetsCurrent",
-    "NetPPE": "PropertyPlantAndEquipmentNet", "Goodwill": "Goodwill", "TotalAssets": "Assets",
-    "AccountsPayable": "AccountsPayableCurrent", "CurrentLiabilities": "LiabilitiesCurrent",
-    "LongTermDebt": "LongTermDebt", "TotalLiabilitiesNetMinorityInterest": "Liabilities",
-    "StockholdersEquity": "StockholdersEquity",
-}  # fmt: skip
-TAGS = _FLOWS | _PER_SHARE | _PAYMENTS | _BALANCES
-SPANS = ("annual", "quarterly")
 _ACTIONS = {"up": "upgrade", "down": "downgrade", "init": "initiate", "main": "maintain", "reit": "reiterate"}
 
 
@@ -63,10 +30,36 @@ def earnings(listing: Listing, summary: Json, now: datetime) -> list[records.Ear
     return [records.EarningsRecord(day, None if estimated else times[0], estimated, eps, revenue or None)]
 
 
-def ex_dividends(summary: Json) -> list[date]:
-    """The date is written as midnight UTC, wherever the listing is."""
-    at = instant(summary["calendarEvents"].get("exDividendDate"))
-    return [at.date()] if at else []
+def announcements(symbol: str, summary: Json) -> list[records.ActionRecord]:
+    """Outside the US an announced amount has no unit to go by, so it waits for the chart."""
+    splits, dividends = [], {}
+    if at := instant(summary["calendarEvents"].get("exDividendDate")):
+        dividends[at.date()] = records.DividendRecord(at.date(), None)  # Midnight UTC, wherever the listing is.
+    for notice in summary.get("corporateActions", {}).get("corporateActions", []):
+        terms = notice.get("meta", {})
+        if not (milliseconds := number(terms.get("dateEpochMs"))):
+            continue
+        day = (datetime.fromtimestamp(int(milliseconds) // 1000, UTC) + timedelta(hours=12)).date()  # Local midnight.
+        if ratio := terms.get("splitRatio"):
+            new, old = map(Decimal, ratio.split(":"))
+            splits += [records.SplitRecord(day, new / old)] if new > 0 and old > 0 and new != old else []
+        elif terms.get("eventType") == "DIVIDEND":
+            amount = Decimal(str(terms.get("amount") or 0))
+            dividends[day] = records.DividendRecord(day, amount if amount > 0 and is_us_security(symbol) else None)
+    return [*splits, *dividends.values()]
+
+
+def symbol_change(symbol: str, found: list[Json]) -> records.SymbolChangeRecord | None:
+    if any(row.get("symbol") == symbol for row in found):
+        return None  # It is still listed, or has gone to another company.
+    for row in found:
+        if (
+            row.get("prevTicker") == symbol
+            and row.get("tickerChangeDate")
+            and (new := normalise_or_none(row["symbol"]))
+        ):
+            return records.SymbolChangeRecord(date.fromisoformat(row["tickerChangeDate"][:10]), symbol, new)
+    return None
 
 
 def profile(symbol: str, details: Json) -> records.ProfileRecord:
@@ -99,27 +92,3 @@ def ratings(symbol: str, history: list[Json], now: datetime) -> list[records.Rat
         for row in history
         if (at := instant(row["epochGradeDate"])) and at <= now
     ]
-
-
-def facts(series: list[Json], now: datetime) -> Iterator[records.FactRecord]:
-    """Yahoo gives no filing date, and restates for splits, so a figure counts as known since yesterday."""
-    known_on = now.astimezone(NEW_YORK).date() - timedelta(days=1)
-    for each in series:
-        name = each["meta"]["type"][0]
-        line = name.removeprefix(SPANS[0]).removeprefix(SPANS[1])
-        for row in filter(None, each.get(name, []) if line in TAGS else []):
-            end, months = date.fromisoformat(row["asOfDate"]), {"12M": 12, "3M": 3}.get(row["periodType"])
-            if not months or end > known_on or (value := number(row.get("reportedValue"))) is None:
-                continue
-            yield records.FactRecord(
-                tag=TAGS[line],
-                unit=row["currencyCode"] + ("/shares" if line in _PER_SHARE else ""),
-                start=None if line in _BALANCES else end + timedelta(days=1) - relativedelta(months=months),
-                end=end,
-                value=abs(value) if line in _PAYMENTS else value,
-                fiscal_year=end.year if months == 12 else None,
-                fiscal_period="FY" if months == 12 else "",
-                form="",
-                filed_on=known_on,
-                accession=f"{records.UNFILED}{end}:{months}",
-            )

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from research.core.calendar import calendar_for
 from research.core.money import as_traded
-from research.core.symbols import is_us_security, normalise_or_none
-from research.sources.records import BarRecord, Listing, MoverRecord, Prices, QuoteRecord, SplitRecord
+from research.core.symbols import is_us_security, normalise_or_none, venue_of
+from research.sources.records import BarRecord, DividendRecord, Listing, MoverRecord, Prices, QuoteRecord, SplitRecord
 from research.sources.vendor import last_settled
 
 Json = dict[str, Any]
@@ -36,6 +36,8 @@ def listing(symbol: str, meta: Json) -> Listing:
 def prices(symbol: str, chart: Json, now: datetime) -> Prices:
     """Yahoo's closes are adjusted for every split to date, so the chart must run to today for that to be undone."""
     zone = ZoneInfo(chart["meta"]["exchangeTimezoneName"])
+    if symbol.endswith("=X"):
+        return Prices(_exchange_rates(symbol, chart, now), listing=listing(symbol, chart["meta"]))
     splits = [
         SplitRecord(datetime.fromtimestamp(each["date"], zone).date(), Decimal(each["numerator"]) / each["denominator"])
         for each in chart.get("events", {}).get("splits", {}).values()
@@ -46,7 +48,7 @@ def prices(symbol: str, chart: Json, now: datetime) -> Prices:
     sent = [(day, close) for row, day in enumerate(days) if (close := number(columns["close"][row]))]
     first = max((split.day for split in splits if _is_unapplied(split, sent)), default=date.min)
     for row, day in enumerate(days):
-        later = prod((split.ratio for split in splits if split.day > day), start=Decimal(1))
+        later = _later(splits, day)
         close, opens, high, low = (
             (price := number(columns[name][row])) and as_traded(price, later)
             for name in ("close", "open", "high", "low")
@@ -54,7 +56,38 @@ def prices(symbol: str, chart: Json, now: datetime) -> Prices:
         volume = number(columns["volume"][row])
         if close and first <= day <= last:
             bars.append(BarRecord(day, close, opens, high, low, round(volume / later) if volume else None))
-    return Prices(bars, splits, listing(symbol, chart["meta"]))
+    return Prices(bars, splits, listing(symbol, chart["meta"]), _dividends(chart, splits, first))
+
+
+def _exchange_rates(symbol: str, chart: Json, now: datetime) -> list[BarRecord]:
+    """Yahoo's close of a past day is its opening quote. This market never stops, so the next open is the true one."""
+    meta, calendar = chart["meta"], calendar_for(venue_of(symbol).calendar)
+    zone, opens = ZoneInfo(meta["exchangeTimezoneName"]), chart["indicators"]["quote"][0].get("open", [])
+    closes: dict[date, Decimal] = {}
+    if (traded := instant(meta.get("regularMarketTime"))) and (latest := number(meta.get("regularMarketPrice"))):
+        closes[calendar.shift(calendar.first_after(traded.astimezone(zone).date()), -1)] = latest
+    firsts: dict[date, Decimal] = {}
+    for stamp, rate in zip(chart.get("timestamp", []), map(number, opens), strict=True):
+        if rate:
+            firsts.setdefault(calendar.shift(datetime.fromtimestamp(stamp, zone).date(), -1), rate)
+    last = last_settled(symbol, now)
+    return [BarRecord(day, as_traded(close)) for day, close in sorted((closes | firsts).items()) if day <= last]
+
+
+def _dividends(chart: Json, splits: list[SplitRecord], first: date) -> list[DividendRecord]:
+    """They are adjusted as the closes are. One that is paid in another currency is kept as a date alone."""
+    zone, currency = ZoneInfo(chart["meta"]["exchangeTimezoneName"]), chart["meta"].get("currency")
+    found = []
+    for each in chart.get("events", {}).get("dividends", {}).values():
+        day, amount = datetime.fromtimestamp(each["date"], zone).date(), number(each.get("amount"))
+        if amount and amount > 0 and day >= first:
+            paid = as_traded(amount, _later(splits, day))
+            found.append(DividendRecord(day, paid if each.get("currency") in (None, "", currency) else None))
+    return found
+
+
+def _later(splits: list[SplitRecord], day: date) -> Decimal:
+    return prod((split.ratio for split in splits if split.day > day), start=Decimal(1))
 
 
 def _is_unapplied(split: SplitRecord, closes: list[tuple[date, Decimal]]) -> bool:

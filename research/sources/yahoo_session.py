@@ -12,7 +12,7 @@ from typing import Any
 
 from research.sources import hosts
 from research.sources.base import SourceError, StatusError, UnreachableError
-from research.sources.client import MAX_BYTES, READ_SECONDS, TOTAL_SECONDS, Reply, retry_after
+from research.sources.client import MAX_BYTES, READ_SECONDS, TOTAL_SECONDS, VendorReply, retry_after
 
 HOST = "query2.finance.yahoo.com"
 TESTED_VERSION = "1.9.0"
@@ -27,6 +27,10 @@ class LibraryError(SourceError):
         super().__init__(
             f"The installed yfinance could not open a session with Yahoo. The desk is tested with {TESTED_VERSION}."
         )
+
+
+class _NotFoundError(Exception):
+    pass
 
 
 @cache
@@ -51,7 +55,7 @@ def get(path: str, params: dict[str, Any], interval: float, cache_folder: Path |
     return hosts.ask(HOST, interval, lambda: _send(cache_folder, path, params)).json()
 
 
-def _send(cache_folder: Path | None, path: str, params: dict[str, Any]) -> Reply:
+def _send(cache_folder: Path | None, path: str, params: dict[str, Any]) -> VendorReply:
     if not _one_at_a_time.acquire(timeout=min(TOTAL_SECONDS, max(0.1, hosts.time_left()))):
         raise hosts.NotAskedError(f"There was no time left to ask {HOST}.")
     try:
@@ -65,7 +69,7 @@ def _send(cache_folder: Path | None, path: str, params: dict[str, Any]) -> Reply
         raise StatusError(HOST, status, retry_after(wait))
     if len(content) > MAX_BYTES:
         raise SourceError(f"The reply from {HOST} is larger than {MAX_BYTES / 1e6:g} MB.")
-    return Reply(HOST, content)
+    return VendorReply(HOST, content)
 
 
 def _exchange(cache_folder: Path | None, path: str, params: dict[str, Any]) -> tuple[int, str | None, bytes]:
@@ -73,8 +77,10 @@ def _exchange(cache_folder: Path | None, path: str, params: dict[str, Any]) -> t
     left = max(0.1, hosts.time_left())
     timeout = (min(CONNECT_SECONDS, left), min(READ_SECONDS, left))
     try:
-        response = connection(cache_folder).get(f"https://{HOST}{path}", params=params, timeout=timeout)
+        response = _get(connection(cache_folder), f"https://{HOST}{path}", params, timeout)
         return response.status_code, response.headers.get("retry-after"), response.content
+    except _NotFoundError:
+        return 404, None, b""
     except OSError:  # The base of both curl_cffi's errors and requests'.
         raise UnreachableError(f"{HOST} could not be reached.") from None
     except Exception as error:
@@ -83,6 +89,18 @@ def _exchange(cache_folder: Path | None, path: str, params: dict[str, Any]) -> t
         log.warning("yfinance failed: %r", error)
         _forget_cookie()
         raise LibraryError from None
+
+
+def _get(session: Any, url: str, params: dict[str, Any], timeout: tuple[float, float]) -> Any:
+    """yfinance meets any error status with a new cookie, a new crumb and a second try. A 404 needs none of them."""
+
+    def send(**request: Any) -> Any:
+        if (response := session._session.get(**request)).status_code == 404:
+            raise _NotFoundError
+        return response
+
+    response = session._make_request(url, send, params=params, timeout=timeout)
+    return session._accept_consent_form(response, timeout) if session._is_this_consent_url(response.url) else response
 
 
 def _forget_cookie() -> None:

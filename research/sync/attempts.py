@@ -8,7 +8,7 @@ from django.db import DataError
 from research.core.errors import DeskError
 from research.sources.base import NotCoveredError, NotSetUpError, SourceError, StatusError, UnreachableError
 from research.sources.hosts import LONGEST_REST, NotAskedError
-from research.sync.lanes import Task
+from research.sync.fetcher import FetchTask
 from research.sync.models import FAILURES, Fetch, Outcome
 
 Key = tuple[str, str, str]  # Kind, symbol and source.
@@ -25,7 +25,7 @@ def outcome_of(error: SourceError | None) -> Outcome:
     return _OUTCOMES.get(type(error), Outcome.FAILED) if error else Outcome.OK
 
 
-def finish(task: Task, before: Mapping[Key, Fetch], edition: str) -> Iterator[Fetch]:
+def finish(task: FetchTask, before: Mapping[Key, Fetch], edition: str) -> Iterator[Fetch]:
     """One row for each name that the task was about."""
     kind, request, error = task.kind, task.request, task.error
     if error is None:

@@ -13,7 +13,7 @@ _SHOWN = (kinds.PRICES, kinds.QUOTES, kinds.FILINGS, kinds.FACTS, kinds.EARNINGS
 
 
 @dataclass(frozen=True)
-class Coverage:
+class SourceCoverage:
     label: str
     answered: int
     missing: list[str]
@@ -24,7 +24,7 @@ class Coverage:
         return self.answered + len(self.missing)
 
 
-def coverage(instruments: list[Instrument]) -> list[Coverage]:
+def coverage(instruments: list[Instrument]) -> list[SourceCoverage]:
     """Worked out in the database, which returns a row for each kind and one for each name that lacks something."""
     answers = Fetch.objects.filter(outcome=Outcome.OK, symbol=OuterRef("symbol"))
     lacks = {kind.name: ~Exists(answers.filter(kind=kind.name)) for kind in _SHOWN}
@@ -38,5 +38,5 @@ def coverage(instruments: list[Instrument]) -> list[Coverage]:
     for column, kind in enumerate(_SHOWN, 1):
         names = companies if kind.companies_only else set(symbols)
         missing = sorted(row[0] for row in lacking if row[column] and row[0] in names)
-        found.append(Coverage(kind.label, len(names) - len(missing), missing, oldest.get(kind.name)))
+        found.append(SourceCoverage(kind.label, len(names) - len(missing), missing, oldest.get(kind.name)))
     return [each for each in found if each.names]

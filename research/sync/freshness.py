@@ -9,7 +9,7 @@ from hashlib import sha256
 from django.db.models import Max, OuterRef, Subquery
 
 from research.companies.models import Filing
-from research.market.models import Bar, Instrument, Split
+from research.market.models import Bar, CorporateAction, Instrument
 from research.sources.base import Source
 from research.sources.tape import Tape
 from research.sources.vendor import SETTLING
@@ -40,10 +40,12 @@ class Freshness:
         return dict(Instrument.objects.filter(pk__in=self.ids).values_list("pk", Subquery(newest[:1])))
 
     @cached_property
-    def split_days(self) -> dict[int, frozenset[date]]:
-        days: dict[int, frozenset[date]] = defaultdict(frozenset)
-        for pk, day in Split.objects.filter(instrument__in=self.ids).values_list("instrument", "day"):
-            days[pk] |= {day}
+    def split_days(self) -> dict[tuple[int, bool], frozenset[date]]:
+        """By name, and by whether they are only expected."""
+        days: dict[tuple[int, bool], frozenset[date]] = defaultdict(frozenset)
+        splits = CorporateAction.objects.filter(instrument__in=self.ids).exclude(ratio=1)
+        for pk, expected, day in splits.values_list("instrument", "expected", "day"):
+            days[pk, expected] |= {day}
         return days
 
     @cached_property

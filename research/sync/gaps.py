@@ -8,8 +8,7 @@ from django.db.models import Max
 
 from research.books.valuation import Valuation
 from research.core import words
-from research.core.calendar import calendar_for
-from research.feed.models import Item, Kind
+from research.feed.models import Item, Kind, NewsGap
 from research.market.models import Instrument
 from research.market.providers import active_sources, sources_for
 from research.sources.base import Source
@@ -32,7 +31,8 @@ def gaps_of(valuation: Valuation, since: datetime) -> list[str]:
     return [
         *outage,
         *_price_gaps(valuation),
-        *_headline_gaps(since, valuation.now, [each for each in fetches if each.kind in _NEWS]),
+        *_headline_gaps(valuation, since, [each for each in fetches if each.kind in _NEWS]),
+        *_unread_spans(valuation, since),
         *(gap for kind in _REPORTED for gap in _source_gaps(kind, fetches, sources, explained)),
         *release_gaps([each.instrument for each in valuation.histories.values()], since, valuation.now),
         *_calendar_gaps(valuation.now, sources),
@@ -81,9 +81,9 @@ def _price_gaps(valuation: Valuation) -> list[str]:
     return gaps
 
 
-def _headline_gaps(since: datetime, now: datetime, fetches: list[Fetch]) -> list[str]:
+def _headline_gaps(valuation: Valuation, since: datetime, fetches: list[Fetch]) -> list[str]:
     """A trading day on which no source delivered a single story is a hole in the data."""
-    calendar, stories = calendar_for(), Item.objects.filter(kind=Kind.HEADLINE, dated=True)
+    now, calendar, stories = valuation.now, valuation.calendar, Item.objects.filter(kind=Kind.HEADLINE, dated=True)
     live = [each for each in fetches if not each.edition]
     if not stories.filter(at__gt=since, at__lte=now).exists():
         if live and all(each.outcome == Outcome.OK for each in live):
@@ -98,6 +98,17 @@ def _headline_gaps(since: datetime, now: datetime, fetches: list[Fetch]) -> list
         and not stories.filter(at__range=(calendar.open_at(day), min(now, calendar.close_at(day) + _EVENING))).exists()
     ]
     return [f"Headlines are missing for {words.listed(silent)}: a gap in the data, not a quiet day."] if silent else []
+
+
+def _unread_spans(valuation: Valuation, since: datetime) -> list[str]:
+    spans = NewsGap.objects.filter(instrument__symbol__in=valuation.histories, end__gt=since, start__lt=valuation.now)
+    ends = dict(spans.order_by("end").values_list("instrument__symbol", "end"))
+    if not ends:
+        return []
+    return [
+        f"Headlines on {words.listed(sorted(ends))} from before {words.moment(max(ends.values()))} may be missing: "
+        "their feed holds only the latest few, and no search could fill in the rest."
+    ]
 
 
 def _source_gaps(

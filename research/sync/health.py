@@ -131,10 +131,10 @@ def _advice(source: Source, outcome: Outcome, error: str) -> str:
     if outcome == Outcome.UNREACHABLE:
         return "Check the connection, and HTTPS_PROXY if you use a proxy. The desk keeps trying."
     if error == str(LibraryError()):
-        return f"Upgrade the desk and yfinance. If it lasts, install yfinance=={TESTED_VERSION}, or add an Alpaca key."
+        return f"Install yfinance=={TESTED_VERSION}. If it lasts, upgrade the desk, or add an Alpaca key."
     if source.name == "yahoo":
         wait = "Yahoo is limiting this address, which usually passes. " if "429" in error else ""
-        return f"{wait}If it lasts, upgrade yfinance, or add a free Alpaca key for US prices."
+        return f"{wait}If it lasts, upgrade the desk, or add a free Alpaca key for US prices."
     return "The desk keeps trying, less and less often. Switch the source off if you do not need it."
 
 

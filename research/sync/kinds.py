@@ -7,18 +7,21 @@ from typing import Any
 
 from django.db import transaction
 
-from research.books.models import Position
 from research.companies import store as companies
+from research.companies.sectors import store_industry_code
 from research.companies.statements import METRICS
+from research.core.clock import end_of
 from research.feed import events
 from research.feed.headlines import store_headlines
 from research.feed.muting import unmuted
 from research.market import basis
+from research.market.actions import drop_postponed, store_announcements
 from research.market.instruments import complete_listing
 from research.market.models import Instrument
 from research.market.store import store_prices, store_quotes
 from research.sources import records
 from research.sources.base import Source, SourceError
+from research.sync.news_gaps import note_gap
 
 PRICE_HISTORY = timedelta(days=5 * 366)
 NEWS_HISTORY = timedelta(days=10)
@@ -36,6 +39,7 @@ class Request:
     now: datetime
     last_close: date | None = None
     split_days: frozenset[date] = frozenset()
+    expects_split: bool = False  # One is announced, and not yet listed with the prices.
 
     @property
     def instrument(self) -> Instrument:
@@ -47,9 +51,9 @@ class Request:
         seen = self.last and self.last - (timedelta() if self.source.local else DAY)
         return max(seen or self.now - NEWS_HISTORY, self.now - NEWS_HISTORY)
 
-    def is_news(self, day: date) -> bool:
-        """Whether a tape's row of this day may not be stored yet. A vendor can add old rows at any time."""
-        return not (self.source.local and self.last) or day >= (self.last - 2 * DAY).date()
+    def is_news(self, known_at: datetime) -> bool:
+        """Whether a tape's row of this time may not be stored yet. A vendor can add old rows at any time."""
+        return not (self.source.local and self.last) or known_at > self.last
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,13 @@ class DataKind:
 def _fetch_prices(request: Request) -> records.Prices:
     listing, now, start = request.instrument.listing, request.now, (request.now - PRICE_HISTORY).date()
     if request.last and request.last_close:
-        since = max(start, min(request.last.date(), request.last_close) - OVERLAP)
-        recent = request.source.prices(listing, since, now)
+        since = min(request.last.date(), request.last_close)
+        if request.source.local:
+            recent = request.source.prices(listing, since, now)
+            return replace(recent, splits=[each for each in recent.splits if each.day >= since])
+        recent = request.source.prices(listing, max(start, since - OVERLAP), now)
         # Around a split, vendors revise the past, so a new one has all of it read again.
-        if request.source.local or not _new_split_days(request, recent):
+        if not _new_split_days(request, recent):
             return recent
     return request.source.prices(listing, start, now)
 
@@ -85,7 +92,7 @@ def _new_split_days(request: Request, prices: records.Prices) -> list[date]:
 
 @transaction.atomic
 def _store_prices(request: Request, prices: records.Prices) -> None:
-    instrument, guessed = request.instrument, request.instrument.currency
+    instrument = request.instrument
     if request.last_close and not request.source.local and basis.is_rebased(instrument, prices):
         # A vendor may adjust its history before it lists the split. Stored as it came, that would be a crash.
         if not (split_days := _new_split_days(request, prices)):
@@ -93,12 +100,23 @@ def _store_prices(request: Request, prices: records.Prices) -> None:
         if all(bar.day < max(split_days) for bar in prices.bars):
             prices = replace(prices, bars=[])  # Only a close in the new shares shows which of the two is right.
     store_prices(instrument, prices, request.source.name, request.now)
-    if instrument.currency != guessed:  # A cost entered meanwhile was meant in the listing's own currency.
-        Position.objects.filter(instrument=instrument, cost_currency=guessed).update(cost_currency=instrument.currency)
+    if request.expects_split:
+        drop_postponed(instrument)
+
+
+def _store_announcements(request: Request, found: list[records.ActionRecord]) -> None:
+    is_coming = any(request.is_news(end_of(each.day)) or isinstance(each, records.SymbolChangeRecord) for each in found)
+    if is_coming or not request.source.local:
+        store_announcements(request.instrument, found, request.source.name, request.now)
+
+
+def _store_headlines(request: Request, found: list[records.Headline]) -> None:
+    store_headlines(unmuted(found), request.source.name, request.now, place=False)
+    note_gap(request.instrument, found, request.source.headlines_held, request.last or request.news_since)
 
 
 def _store_filings(request: Request, found: list[records.FilingRecord]) -> None:
-    if new := [each for each in found if request.is_news(max(each.filed_on, each.accepted_at.date()))]:
+    if new := [each for each in found if request.is_news(each.accepted_at)]:
         companies.store_filings(request.instrument, new)
         events.add_filings(request.instrument, request.source.name)
 
@@ -107,7 +125,9 @@ def _store_facts(request: Request, found: list[records.FactRecord]) -> None:
     if not request.source.local:  # A large filer has hundreds of tags that nothing reads.
         read = {tag for tags in METRICS.values() for tag in tags}
         found = [each for each in found if each.tag in read]
-    companies.store_facts(request.instrument, [each for each in found if request.is_news(each.filed_on)])
+    days = {day for day in {each.filed_on for each in found} if request.is_news(end_of(day))}
+    if new := [each for each in found if each.filed_on in days]:
+        companies.store_facts(request.instrument, new)
 
 
 def _store_earnings(request: Request, found: list[records.EarningsRecord]) -> None:
@@ -129,7 +149,7 @@ WIRE = DataKind(
     "wire",
     "Market news",
     lambda r: r.source.wire(r.news_since, r.now),
-    lambda r, found: store_headlines(unmuted(found), r.source.name, r.now),
+    lambda r, found: store_headlines(unmuted(found), r.source.name, r.now, place=False),
     10 * MINUTE,
     per_name=False,
 )
@@ -137,7 +157,7 @@ HEADLINES = DataKind(
     "headlines",
     "Headlines",
     lambda r: r.source.headlines(r.instrument.listing, r.news_since, r.now),
-    WIRE.store,
+    _store_headlines,
     30 * MINUTE,
 )
 REGISTRATION = DataKind(
@@ -173,11 +193,11 @@ EARNINGS = DataKind(
     companies_only=True,
     timeless=True,
 )
-DIVIDENDS = DataKind(
-    "ex_dividends",
-    "Ex-dividend dates",
-    lambda r: r.source.ex_dividends(r.instrument.listing, r.now),
-    lambda r, found: events.add_ex_dividends(r.instrument, found, r.source.name, r.now),
+ANNOUNCEMENTS = DataKind(
+    "announcements",
+    "Coming splits and dividends",
+    lambda r: r.source.announcements(r.instrument.listing, r.now),
+    _store_announcements,
     DAY,
     companies_only=True,
 )
@@ -189,6 +209,15 @@ PROFILE = DataKind(
     30 * DAY,
     companies_only=True,
     timeless=True,
+    uncovered_for=30 * DAY,
+)
+INDUSTRY_CODE = DataKind(
+    "industry_code",
+    "Industry codes",
+    lambda r: r.source.industry_code(r.instrument.listing),
+    lambda r, found: store_industry_code(r.instrument, found, r.source.name, r.now),
+    90 * DAY,
+    companies_only=True,
     uncovered_for=30 * DAY,
 )
 MACRO = DataKind(
@@ -208,6 +237,6 @@ MOVERS = DataKind(
     HOUR,
     per_name=False,
 )
-EVERYTHING = (PRICES, QUOTES, WIRE, REGISTRATION, FILINGS, MOVERS, EARNINGS, DIVIDENDS, MACRO, FACTS, PROFILE)
+EVERYTHING = (PRICES, QUOTES, WIRE, REGISTRATION, FILINGS, MOVERS, EARNINGS, ANNOUNCEMENTS, MACRO, FACTS, PROFILE)
 # Each source is asked in this order, so that what a brief needs most is in hand if time runs out.
-BY_URGENCY = (QUOTES, PRICES, HEADLINES, *EVERYTHING[2:])
+BY_URGENCY = (QUOTES, PRICES, HEADLINES, *EVERYTHING[2:], INDUSTRY_CODE)

@@ -9,9 +9,9 @@ from research.market.providers import active_sources
 from research.sources.base import Source
 from research.sync import attempts, kinds
 from research.sync.attempts import Key
+from research.sync.fetcher import Fetcher, FetchTask
 from research.sync.freshness import Freshness, edition_of
 from research.sync.kinds import DataKind, Request
-from research.sync.lanes import Lanes, Task
 from research.sync.models import Fetch, Outcome
 
 Wanted = Mapping[DataKind, Sequence[Instrument]]
@@ -22,15 +22,18 @@ class Rounds:
         self.wanted, self.now, self.sources = wanted, now, active_sources()
         self.instruments = list({each.pk: each for names in wanted.values() for each in names}.values())
         self.editions = {source: edition_of(source) for source in self.sources}
-        rows = Fetch.objects.filter(symbol__in=["", *(each.symbol for each in self.instruments)])
+        before = Fetch.objects.filter(symbol__in=["", *(each.symbol for each in self.instruments)])
+        any_data = before.filter(kind__in=[each.name for each in kinds.BY_URGENCY])
+        self.symbols_seen = set(any_data.order_by().values_list("symbol", flat=True).distinct())
+        rows = before.filter(kind__in=[each.name for each in wanted])
         self.rows: dict[Key, Fetch] = {(row.kind, row.symbol, row.source): row for row in rows}
         self.asked: set[Key] = set()
 
     def run(self, seconds: float) -> None:
-        lanes = Lanes(seconds)
+        fetcher = Fetcher(seconds)
         while tasks := list(self._plan()):
             rows: list[Fetch] = []
-            for task in lanes.run(tasks):
+            for task in fetcher.run(tasks):
                 rows += attempts.finish(task, self.rows, self.editions[task.request.source])
             attempts.save(rows)
             self.rows |= {(row.kind, row.symbol, row.source): row for row in rows}
@@ -40,7 +43,7 @@ class Rounds:
         symbols = {key[1] for key in self.asked if key[0] == kind.name and self.rows[key].outcome == Outcome.OK}
         return [each for each in self.instruments if each.symbol in symbols]
 
-    def _plan(self) -> Iterator[Task]:
+    def _plan(self) -> Iterator[FetchTask]:
         fresh = Freshness(self.instruments, self.now)
         for kind in sorted(self.wanted, key=kinds.BY_URGENCY.index):
             sources = [source for source in self.sources if source.offers(kind.name)]
@@ -74,13 +77,14 @@ class Rounds:
         key = (kind.name, instrument.symbol if instrument else "", source.name)
         return key not in self.asked and fresh.is_due(kind, instrument, self.rows.get(key), self.editions[source])
 
-    def _task(self, kind: DataKind, source: Source, names: list[Instrument], fresh: Freshness) -> Task:
+    def _task(self, kind: DataKind, source: Source, names: list[Instrument], fresh: Freshness) -> FetchTask:
         keys = [(kind.name, symbol, source.name) for symbol in [each.symbol for each in names] or [""]]
         self.asked.update(keys)
         row = self.rows.get(keys[0])
         last = row.succeeded_at if row and row.edition == self.editions[source] else None
         last = last if last and last <= self.now else None
         if kind is not kinds.PRICES:
-            return Task(kind, Request(source, names, last, self.now))
-        stored = fresh.last_closes[names[0].pk], fresh.split_days[names[0].pk]
-        return Task(kind, Request(source, names, last, self.now, *stored))
+            return FetchTask(kind, Request(source, names, last, self.now))
+        pk = names[0].pk
+        stored = fresh.last_closes[pk], fresh.split_days[pk, False], bool(fresh.split_days[pk, True])
+        return FetchTask(kind, Request(source, names, last, self.now, *stored))

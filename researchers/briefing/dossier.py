@@ -1,66 +1,44 @@
 """Gather everything that a brief starts from, as of one instant."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from functools import cached_property
 
 from research.analysts.sync import failures as rating_failures
 from research.books.models import Book
-from research.books.valuation import Valuation, value_book
+from research.books.review import Review
+from research.books.valuation import Valuation, ValuedPosition, value_book
 from research.briefs import triggers
 from research.briefs.models import Brief, BriefKind, Idea, Pin, WatchItem
 from research.briefs.pins import open_pins
-from research.briefs.reading import briefs_of
+from research.briefs.reading import LONGEST_WINDOW, briefs_of
+from research.calls.make import awaits_reaction
 from research.calls.models import Call
 from research.calls.record import calls_of, settled_between, still_open, track_record
-from research.companies.models import Filing
-from research.companies.results import Results, latest_results
-from research.companies.statements import Reported, reported
-from research.core import words
-from research.core.calendar import calendar_for
-from research.core.scoring import Record
+from research.core.calendar import Calendar
+from research.core.clock import end_of
+from research.core.scoring import TrackRecord
+from research.core.symbols import BROAD_MARKET
 from research.decisions.models import Decision
 from research.decisions.reading import decisions_of
-from research.feed.events import earnings_key
+from research.documents.developments import Development, developments
 from research.feed.models import Item
-from research.feed.ranking import Ranked, ranked_feed
-from research.feed.reading import coming
-from research.market.history import YEAR, History, Move
-from research.market.models import Instrument, Split
+from research.feed.reading import coming, outside_stories
+from research.feed.stories import stories_about
+from research.feed.story import MAJOR, Story
+from research.market.attribution import Parts, parts_of_move
+from research.market.history import RECENT, History
+from research.market.models import Instrument
+from research.market.notices import actions_ahead
 from research.market.regime import Regime, regime_at
 from research.sync.context import Extras, extras
 from research.sync.gaps import gaps_of
-from researchers.tools.company import figure_text, release_passages
+from research.theses.standing import ThesisStanding, standings
+from researchers.briefing.news import BookStory, Told, news_for, told_before
+from researchers.briefing.reporting import Reporting, just_reported
 
 SESSIONS_AHEAD = 3
-# Results follow their quarter's end within this long, so an older quarter is not the one just reported.
-_REPORTING_LAG = timedelta(days=85)
-
-
-@dataclass(frozen=True)
-class Report:
-    """A name that has just reported, or whose figures have just been filed."""
-
-    history: History
-    results: Results | None
-    item: Item | None  # The 8-K, the 10-Q or the earnings date.
-    passages: dict[str, str]
-    period: str  # Empty while the figures are not filed.
-    figures: list[str]
-    consensus: Item | None
-    periodic: Item | None = None  # The 10-Q or 10-K, once it is filed.
-
-    @property
-    def symbol(self) -> str:
-        return self.history.instrument.symbol
-
-    @property
-    def reaction(self) -> Move | None:
-        """The move of the first session to close after the results."""
-        if self.results is None:
-            return None
-        return self.history.move_on(self.history.instrument.calendar.next_to_close(self.results.at))
 
 
 @dataclass(frozen=True)
@@ -74,20 +52,23 @@ class Dossier:
     valuation: Valuation
     regime: Regime
     extras: Extras
-    feed: list[Ranked]
-    backdrop: list[Ranked]  # From before the window, but after the close that the last move is measured from.
-    reports: list[Report]
+    stories: list[Story]  # On its names and the market, back to the close that its first move is measured from.
+    told: Told
+    news: list[BookStory]
+    repeats: int  # Stories that are left out of `news` because an earlier brief told them.
+    events: list[Item]  # Macro releases and unusual moves in the window.
+    flagged: list[Item]  # Those that read like instructions to a model.
+    reporting: list[Reporting]
+    developments: list[Development]
     coming: list[Item]
     pins: list[Pin]
-    decisions: list[Decision]
     previous: Brief | None
-    previous_ideas: list[Idea]
     waiting: list[WatchItem]
     fired: list[WatchItem]
-    open_calls: list[Call]
     settled_calls: list[Call]
-    record: Record
+    theses: list[ThesisStanding]
     gaps: list[str]
+    _parts: dict[tuple[str, date], Parts | None] = field(default_factory=dict)
 
     @cached_property
     def histories(self) -> dict[str, History]:
@@ -97,44 +78,116 @@ class Dossier:
         } | self.valuation.histories
 
     @cached_property
-    def items_by_key(self) -> dict[str, Item]:
-        return {each.item.key: each.item for each in self.feed}
+    def held(self) -> dict[str, ValuedPosition]:
+        return {line.symbol: line for line in self.valuation.lines}
 
     @cached_property
-    def feed_about(self) -> defaultdict[str, list[Ranked]]:
-        return _by_subject(self.feed)
+    def review(self) -> Review:
+        return Review(self.book, self.now, self.valuation)
 
     @cached_property
-    def backdrop_about(self) -> defaultdict[str, list[Ranked]]:
-        return _by_subject(self.backdrop)
+    def previous_day(self) -> Brief | None:
+        """The last brief before the last close, so that one written again says what the first did."""
+        if not self.previous or self.previous.as_of < self.last_close:
+            return self.previous
+        return briefs_of(self.book, self.now).filter(as_of__lt=self.last_close).first()
 
-    def split_of(self, history: History) -> Split | None:
-        return next((each for each in history.splits if self.since <= each.effective_at <= self.now), None)
+    @cached_property
+    def previous_ideas(self) -> list[Idea]:
+        return list(self.previous.ideas.select_related("instrument")) if self.previous else []
 
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(decisions_of(self.book, self.now)[:5])
 
-def _by_subject(feed: list[Ranked]) -> defaultdict[str, list[Ranked]]:
-    """So that a writer's work grows with the feed, not with the feed times the names."""
-    about = defaultdict(list)
-    for each in feed:
-        for symbol in each.about:
-            about[symbol].append(each)
-    return about
+    @cached_property
+    def open_calls(self) -> list[Call]:
+        return list(calls_of(self.book, self.now).filter(still_open(self.now), author=self.author))
+
+    @cached_property
+    def record(self) -> TrackRecord:
+        return track_record(calls_of(self.book, self.now).filter(author=self.author), self.now)
+
+    @cached_property
+    def unpriced_news(self) -> list[BookStory]:
+        """Major stories that broke after the last close."""
+        return [each for each in self.news if each.pull >= MAJOR and each.story.main_wave.first_at > self.last_close]
+
+    @property
+    def market(self) -> History | None:
+        return self.histories.get(BROAD_MARKET)
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.valuation.calendar
+
+    @property
+    def last_close(self) -> datetime:
+        return self.calendar.close_at(self.calendar.last_completed(self.now))
+
+    @cached_property
+    def stories_on(self) -> defaultdict[str, list[Story]]:
+        """So that a writer's work grows with the feed, not with the feed times the names."""
+        about = defaultdict(list)
+        for story in self.stories:
+            for symbol in story.symbols:
+                about[symbol].append(story)
+        return about
+
+    @cached_property
+    def news_on(self) -> defaultdict[str, list[BookStory]]:
+        about = defaultdict(list)
+        for each in self.news:
+            for symbol in each.symbols:
+                about[symbol].append(each)
+        return about
+
+    @cached_property
+    def news_by_story(self) -> dict[int, BookStory]:
+        return {each.story.id: each for each in self.news}
+
+    def sessions_of(self, history: History) -> list[date]:
+        """Those that closed inside the window."""
+        return [day for day in history.days[-LONGEST_WINDOW:] if history.instrument.calendar.close_at(day) > self.since]
+
+    def awaits_reaction(self, history: History) -> bool:
+        """A midday brief's `reporting` leaves out the night's results. Any other has them all."""
+        has_reported = any(each.history is history for each in self.reporting)
+        return (has_reported or self.kind == BriefKind.MIDDAY) and awaits_reaction(history)
+
+    def parts_of(self, history: History, day: date) -> Parts | None:
+        key = history.instrument.symbol, day
+        if key not in self._parts:
+            self._parts[key] = parts_of_move(history, self.market, day) if self.market else None
+        return self._parts[key]
+
+    @cached_property
+    def actions_ahead(self) -> list[str]:
+        names = [history.instrument for history in self.valuation.histories.values()]
+        zone = self.calendar.zone
+        today = end_of(self.now.astimezone(zone).date(), zone)  # Those of this morning are notices.
+        return [line for at, line in actions_ahead(names, self.now, SESSIONS_AHEAD, self.calendar) if at > today]
 
 
 def gather(book: Book, kind: str, focus: str, author: str, since: datetime, now: datetime) -> Dossier:
-    valuation = value_book(book, now, YEAR)
+    valuation = value_book(book, now, RECENT)
     regime = regime_at(now, Instrument.objects.filter(positions__book=book))
-    markets = {trend.history.instrument.symbol: trend.history for trend in regime.trends}
-    feed = ranked_feed(valuation.weights, markets | valuation.histories, since, now)
-    moved_from = calendar_for().close_at(calendar_for().shift(calendar_for().last_completed(now), -1))
-    previous, own_calls = briefs_of(book, now).first(), calls_of(book, now).filter(author=author)
+    instruments = [history.instrument for history in valuation.histories.values()]
+    calendar = valuation.calendar
+    moved_from = calendar.close_at(calendar.last_completed(since))
+    in_the_news = [*instruments, *(trend.history.instrument for trend in regime.trends)]
+    stories = stories_about(in_the_news, min(since, moved_from), now)
+    told = told_before(valuation, kind)
+    news, repeats = news_for(valuation, told, stories, since)
+    others = list(outside_stories(in_the_news, since, now))
+    previous = briefs_of(book, now).first()
     # However long ago the last brief was, what fired or settled since has not been told yet.
     last_told = min(since, previous.as_of) if previous else since
     # Results that came out before the window still belong to it when the last move is the reaction to them.
-    reports = _reports(valuation, since if kind == BriefKind.MIDDAY else min(since, moved_from))
+    reporting = just_reported(valuation, since if kind == BriefKind.MIDDAY else min(since, moved_from))
     # A date with no hour stays in the calendar until midnight, though the results may be out.
-    out = {report.consensus for report in reports}
-    due = coming([history.instrument for history in valuation.histories.values()], now, SESSIONS_AHEAD)
+    out = {each.consensus for each in reporting}
+    due = coming(instruments, now, SESSIONS_AHEAD, calendar)
     return Dossier(
         book=book,
         kind=kind,
@@ -145,56 +198,20 @@ def gather(book: Book, kind: str, focus: str, author: str, since: datetime, now:
         valuation=valuation,
         regime=regime,
         extras=extras(now),
-        feed=feed,
-        backdrop=ranked_feed(valuation.weights, {}, moved_from, since),
-        reports=reports,
+        stories=stories,
+        told=told,
+        news=news,
+        repeats=repeats,
+        events=[item for item in others if not item.suspicious],
+        flagged=[item for item in others if item.suspicious],
+        reporting=reporting,
+        developments=developments(instruments, since, now),
         coming=[item for item in due if item not in out],
         pins=list(open_pins(book, now)),
-        decisions=list(decisions_of(book, now)[:5]),
         previous=previous,
-        previous_ideas=list(previous.ideas.select_related("instrument")) if previous else [],
         waiting=triggers.waiting(book, now),
         fired=triggers.fired(book, last_told, now),
-        open_calls=list(own_calls.filter(still_open(now))),
         settled_calls=list(settled_between(book, last_told, now).filter(author=author)),
-        record=track_record(own_calls, now),
+        theses=standings(book, now),
         gaps=[*gaps_of(valuation, since), *rating_failures()],
     )
-
-
-def _reports(valuation: Valuation, since: datetime) -> list[Report]:
-    now, histories = valuation.now, valuation.histories
-    instruments = [history.instrument for history in histories.values()]
-    results = latest_results(instruments, since, now)
-    periodic = Filing.objects.filter(
-        instrument__in=instruments, form__in=("10-Q", "10-K"), accepted_at__range=(since, now)
-    )
-    filed = {filing.instrument.symbol: filing for filing in periodic.select_related("instrument")}
-    reports = []
-    for symbol, history in histories.items():
-        filing = filed.get(symbol)
-        periodic_item = Item.objects.filter(filing=filing).first() if filing else None
-        if each := results.get(symbol):
-            consensus = Item.objects.filter(key=earnings_key(each.scheduled)).first() if each.scheduled else None
-            item = Item.objects.filter(filing=each.filing).first() if each.filing else consensus
-            passages = release_passages(each.filing) if each.filing else {}
-            period, figures = ("", []) if each.interim else _figures(history, each.day)
-            reports.append(Report(history, each, item, passages, period, figures, consensus, periodic_item))
-        elif filing and (known := _figures(history, filing.filed_on))[0]:
-            reports.append(Report(history, None, periodic_item, {}, *known, None))
-    return reports
-
-
-def _figures(history: History, day: date) -> tuple[str, list[str]]:
-    latest: list[tuple[Reported, list[Reported]]] = []
-    for metric in ("revenue", "eps"):
-        series = reported(history.instrument, metric, history.now)
-        if series and day - series[-1].end < _REPORTING_LAG:
-            latest.append((series[-1], series))
-    return (latest[0][0].period if latest else ""), [figure_text(*pair) for pair in latest]
-
-
-def split_terms(split: Split) -> str:
-    """`10-for-1 on Mon 10 Jun`."""
-    new, old = (split.ratio, 1) if split.ratio > 1 else (1, 1 / split.ratio)
-    return f"{round(float(new), 4):g}-for-{round(float(old), 4):g} on {words.day(split.day)}"

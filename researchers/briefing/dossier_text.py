@@ -2,38 +2,72 @@
 
 from collections.abc import Iterable, Iterator
 
-from research.books.valuation import Line
-from research.briefs.evidence import BOOK, Evidence, describe_item
+from research.books.risk_words import risk_in_words
 from research.briefs.models import BriefKind
 from research.calls.record import in_words
-from research.core import words
-from research.core.calendar import calendar_for
-from research.core.clock import CHICAGO
+from research.core import symbols, words
 from research.core.text import fenced, one_line
 from research.decisions.reading import describe_decision
-from research.feed.models import Kind
-from research.market.history import History
-from researchers.briefing.dossier import SESSIONS_AHEAD, Dossier, Report, split_terms
-from researchers.tools.company import passage_lines
-from researchers.tools.prices import price_line
+from research.feed.stories import is_of_the_market
+from research.feed.story import MAJOR
+from research.language.periods import LATEST, Frame, Period
+from research.language.subjects import BOOK as THE_BOOK
+from research.language.subjects import Subject
+from research.market.notices import notices
+from research.reports.evidence import BOOK
+from research.theses.standing import ThesisStanding
+from researchers.briefing.dossier import SESSIONS_AHEAD, Dossier
+from researchers.briefing.reporting import Reporting
+from researchers.briefing.thesis_text import thesis_lines
+from researchers.engine.tools.company import release_lines
+from researchers.engine.tools.context import ToolContext
+from researchers.engine.tools.figures import facts_row
+from researchers.engine.tools.news import story_lines
+from researchers.engine.tools.prices import PRICES
 
-_NAMES_SHARE, _EVENTS_SHARE = 0.55, 0.75  # Of the size, counted from the start. The feed gets the rest.
+_NAMES_SHARE, _EVENTS_SHARE = 0.55, 0.75  # Of the size, counted from the start. The stories get the rest.
+_LEAST_NAMES = 2  # However small the window, a brief needs something of the book to be about.
+_THESES_SHARE = 0.2
+_MOST_EVENTS, _MOST_ON_THE_MARKET, _ROOM_FOR_A_STORY = 15, 4, 900
+
+
+def _latest(*keys: str) -> list[tuple[str, Period]]:
+    return [(key, LATEST) for key in keys]
+
+
+_PARTS = _latest("market_part", "own_part")
+_ACCOUNT = [*_latest("value", "book_cash", "gain", "return", "gain_on_cost"), *_PARTS, ("gain", Period(Frame.LIVE))]
+_A_NAME = [*PRICES[:2], *_PARTS, *PRICES[2:]]
+_A_HOLDING = [
+    *_A_NAME,
+    *_latest("quantity", "value", "weight", "gain", "cost_per_share", "gain_on_cost", "return_on_cost"),
+    *_latest("normal_day_amount"),
+]
+_GAUGES = {
+    **dict.fromkeys((symbols.BROAD_MARKET, symbols.TECH_MARKET), (*PRICES, *_latest("average_200"))),
+    symbols.VOLATILITY: _latest("close", "change", "year_percentile"),
+    **dict.fromkeys((symbols.TEN_YEAR, symbols.TWO_YEAR), _latest("close")),
+}
 
 
 def usual_size(dossier: Dossier) -> int:
     """Characters. This keeps the first request under 12,000 tokens for ten names and 30,000 for any book."""
-    return min(15_000 + 700 * len(dossier.valuation.histories), 84_000)
+    return min(12_000 + 700 * len(dossier.valuation.histories), 84_000)
 
 
-def write_out(dossier: Dossier, evidence: Evidence, size: int) -> tuple[str, list[str]]:
+def write_out(dossier: Dossier, context: ToolContext, size: int) -> tuple[str, list[str]]:
     """The text, and a phrase for each thing that did not fit."""
-    page = _Page(dossier, evidence, size)
+    page = _Page(dossier, context, size)
     return page.write(), page.left_out
 
 
+def _is_quiet(thesis: ThesisStanding) -> bool:
+    return not any(each.is_broken or each.found.evidence for each in thesis.tests)
+
+
 class _Page:
-    def __init__(self, dossier: Dossier, evidence: Evidence, size: int) -> None:
-        self.dossier, self.evidence, self.size = dossier, evidence, size
+    def __init__(self, dossier: Dossier, context: ToolContext, size: int) -> None:
+        self.dossier, self.context, self.evidence, self.size = dossier, context, context.evidence, size
         self.blocks: list[str] = []
         self.length = 0
         self.left_out: list[str] = []
@@ -46,15 +80,20 @@ class _Page:
         self._add("Gaps in the data", dossier.gaps[:12], untrusted=True)
         self._add("Open pins: answer each", self._pins(), untrusted=True)
         self._add("Names, largest first", self._names(), untrusted=True)
+        self._add("Risk", risk_in_words(dossier.review) if self._fits(_EVENTS_SHARE) else (), untrusted=True)
+        self._add("The user's theses, broken ones first", self._theses(), untrusted=True)
         self._add("Just reported", self._reports(), untrusted=True)
+        self._add("What other filings say", self._filings(), untrusted=True)
         self._add(f"Due in the next {SESSIONS_AHEAD} sessions", self._coming(), untrusted=True)
         self._add("Recent decisions by the user", self._decisions(), untrusted=True)
         self._add("Your earlier work", self._earlier_work(), untrusted=True)
         self._add("The wider market's movers", self._movers(), untrusted=True)
-        self._add("Feed, most important first", self._feed(), untrusted=True)
+        self._add("Releases, unusual moves and flagged text", self._events(), untrusted=True)
+        self._add("Stories on the market", self._market_stories(), untrusted=True)
+        self._add("Stories on the book, weightiest first", self._stories(), untrusted=True)
         self._add(
             "Left out",
-            [f"{'; '.join(self.left_out)}. The tools can fetch them." if self.left_out else "Nothing."],
+            [f"{'; '.join([*self.left_out, *self._passed_over()])}. The tools can fetch them."],
         )
         return "\n\n".join(self.blocks)
 
@@ -73,10 +112,10 @@ class _Page:
 
     def _assignment(self) -> Iterator[str]:
         dossier = self.dossier
-        state = "open" if calendar_for().is_open(dossier.now) else "closed"
+        state = "open" if dossier.calendar.is_open(dossier.now) else "closed"
         yield f"{BriefKind(dossier.kind).label} for the book “{dossier.book.name}”."
-        weekday = dossier.now.astimezone(CHICAGO).strftime("%A")
-        yield f"It is {weekday} {words.moment(dossier.now, year=True)}; the US market is {state}."
+        weekday = words.today(dossier.now).strftime("%A")
+        yield f"It is {weekday} {words.moment(dossier.now, year=True)}; the book's home market is {state}."
         yield f"Cover the time since {words.moment(dossier.since)}."
         if dossier.kind == BriefKind.MIDDAY:
             yield "Say only what has changed since the open. Use the quotes; the closes are yesterday's."
@@ -86,47 +125,25 @@ class _Page:
             yield f"The user asks, and wants it answered first under why_it_matters: {dossier.focus}"
 
     def _account(self) -> Iterator[str]:
-        valuation, currency = self.dossier.valuation, self.dossier.book.currency
-        parts = [
-            f"value {words.money(valuation.total, currency)}",
-            f"cash {words.money(valuation.book.cash, currency)}",
-        ]
-        if valuation.day_gain is not None:
-            change = f" ({words.change(valuation.day_change)})" if valuation.day_change is not None else ""
-            parts.append(f"last session {words.money(valuation.day_gain, currency, signed=True)}{change}")
-        if (since_close := valuation.gain_since_close) is not None:
-            parts.append(f"since the close, on quotes {words.money(since_close, currency, signed=True)}")
-        if valuation.gain is not None:
-            parts.append(f"unrealised gain {words.money(valuation.gain, currency, signed=True)}")
-        parts.append(f"{words.count(len(valuation.lines), 'position')}, {len(valuation.watched)} watched")
-        parts += [f"largest {n} {words.percent(valuation.top_weight(n))}" for n in (3, 5) if len(valuation.lines) > n]
-        yield self.evidence.show_figures(BOOK, "The book", "; ".join(parts))
+        valuation = self.dossier.valuation
+        yield facts_row(self.context, THE_BOOK, _ACCOUNT)
+        yield f"{words.count(len(valuation.lines), 'position')}, {len(valuation.watched)} watched."
+        for count in (each for each in (3, 5) if each < len(valuation.lines)):
+            largest = Subject(tuple(line.symbol for line in valuation.lines[:count]), "", is_group=True)
+            if weight := self.context.facts.get("weight", largest):
+                yield f"The {count} largest positions' {weight.what}: {weight.shown}."
 
     def _market(self) -> Iterator[str]:
         regime = self.dossier.regime
         yield f"Regime, by rule: {regime.label or 'not known'}."
-        for trend in regime.trends:
-            long_run = f"; against 200-day average {words.change(trend.over_200)}" if trend.over_200 is not None else ""
-            yield self._gauge(trend.history, price_line(trend.history) + long_run)
-        if vix := regime.vix:
-            rank = (
-                f"; above {words.percent(regime.vix_percentile, places=0)} of the past year"
-                if regime.vix_percentile
-                else ""
-            )
-            move = f"; day {words.change(vix.move.change)} from {vix.move.previous:.2f}" if vix.move else ""
-            yield self._gauge(vix, f"close {vix.closes[-1]:.2f} on {words.day(vix.days[-1])}{move}{rank}")
-        if ten := regime.ten_year:
-            curve = f"; less the 2-year {regime.curve:+.2f} percentage points" if regime.curve is not None else ""
-            yield self._gauge(ten, f"10-year yield {ten.closes[-1]:.2f}% on {words.day(ten.days[-1])}{curve}")
+        for symbol, wanted in _GAUGES.items():
+            if row := facts_row(self.context, symbol, wanted):
+                yield f"{symbol}. {row}"
         for future in self.dossier.extras.futures:
-            quote = f"{future.price:,.2f} ({words.change(future.change)}) at {words.moment(future.at)}"
-            yield f"{future.name}: {self.evidence.show_figures(BOOK, future.name, quote)}"
+            quote = f"{future.name} {future.price:,.2f} ({words.change(future.change)}) at {words.moment(future.at)}"
+            yield self.evidence.show_record(BOOK, "Quoted", quote)
         if regime.measured:
             yield f"{regime.above_50} of {regime.measured} holdings are above their 50-day average."
-
-    def _gauge(self, history: History, text: str) -> str:
-        return f"{history.instrument}: {self.evidence.show_figures(BOOK, history.instrument.symbol, text)}"
 
     def _pins(self) -> Iterator[str]:
         for pin in self.dossier.pins:
@@ -136,44 +153,39 @@ class _Page:
         valuation = self.dossier.valuation
         held = {line.symbol: line for line in valuation.lines}
         # When not all names fit, those with the most important news keep their place.
-        in_the_news = {symbol for each in self.dossier.feed[:10] for symbol in each.symbols[:1]}
+        in_the_news = {symbol for each in self.dossier.news[:10] for symbol in each.symbols[:1]}
         omitted = 0
-        for symbol, history in valuation.histories.items():
-            if not self._fits(_EVENTS_SHARE if symbol in in_the_news else _NAMES_SHARE):
+        for place, (symbol, history) in enumerate(valuation.histories.items()):
+            if place >= _LEAST_NAMES and not self._fits(_EVENTS_SHARE if symbol in in_the_news else _NAMES_SHARE):
                 omitted += 1
                 continue
-            text = f"{self._holding(held[symbol]) if symbol in held else 'watched, not held'}; {price_line(history)}"
-            if split := self.dossier.split_of(history):
-                text += f"; split {split_terms(split)}, prices adjusted (earlier Calls and triggers are as stated)"
-            yield f"{symbol} ({history.instrument.name or symbol}): {self.evidence.show_figures(symbol, symbol, text)}"
+            row = facts_row(self.context, symbol, _A_HOLDING if symbol in held else _A_NAME) or "No price is known."
+            actions = [each.text for each in notices(history, self.dossier.since)]
+            actions += [f"Ahead: {line}." for line in self.dossier.actions_ahead if line.startswith(f"{symbol} ")]
+            told = (self.evidence.show_record(symbol, "A corporate action", each) for each in actions)
+            name = f"{symbol} ({history.instrument.name or symbol}){'' if symbol in held else ', watched, not held'}."
+            yield " ".join([name, row, *told])
         if omitted:
             self.left_out.append(words.count(omitted, "smaller name"))
 
-    def _holding(self, line: Line) -> str:
-        currency, parts = self.dossier.book.currency, [f"{words.quantity(line.quantity)} shares"]
-        if line.value is not None:
-            parts.append(f"value {words.money(line.value, currency)}, {words.percent(line.weight or 0)} of the book")
-        if line.day_gain is not None:
-            parts.append(f"day {words.money(line.day_gain, currency, signed=True)}")
-        if line.gain is not None and line.gain_share is not None and line.cost_per_share is not None:
-            cost = words.price(line.cost_per_share, line.position.cost_currency)
-            parts.append(
-                f"cost {cost}, gain {words.money(line.gain, currency, signed=True)} ({words.change(line.gain_share)})"
-            )
-        if exposure := line.normal_day:
-            parts.append(f"a normal day is worth {words.money(exposure, currency)}")
-        return "; ".join(parts)
+    def _theses(self) -> Iterator[str]:
+        theses, start = sorted(self.dossier.theses, key=_is_quiet), self.length
+        for number, thesis in enumerate(theses):
+            if self.length - start > self.size * _THESES_SHARE or not self._fits(_EVENTS_SHARE):
+                self.left_out.append(words.count(len(theses) - number, "more thesis", "more theses"))
+                return
+            yield thesis_lines(thesis, self.evidence)
 
     def _reports(self) -> Iterator[str]:
-        for number, report in enumerate(self.dossier.reports):
+        for number, report in enumerate(self.dossier.reporting):
             if not self._fits(_EVENTS_SHARE):
                 self.left_out.append(
-                    f"the results of {words.listed(each.symbol for each in self.dossier.reports[number:])}"
+                    f"the results of {words.listed(each.symbol for each in self.dossier.reporting[number:])}"
                 )
                 return
             yield from self._report(report)
 
-    def _report(self, report: Report) -> Iterator[str]:
+    def _report(self, report: Reporting) -> Iterator[str]:
         if report.results:
             priced = report.results.priced_in(report.history)
             reaction = (
@@ -182,19 +194,25 @@ class _Page:
                 else "NO price since is known, so a Call on it is not counted"
             )
             if move := report.reaction:
-                moved = f"{words.change(move.change)} on {words.day(move.day)}"
-                reaction += f", {self.evidence.show_figures(report.symbol, 'After the results', moved)}"
+                moved = facts_row(self.context, report.symbol, [("change", Period.on(move.day))])
+                reaction += f". {moved.removesuffix('.')}"
             what = "released interim figures, not a quarter's results," if report.results.interim else "reported"
             yield f"{report.symbol} {what} on {words.when_known(report.results.at)}; {reaction}."
         for item in dict.fromkeys(filter(None, [report.item, report.consensus, report.periodic])):
             yield self.evidence.item_line(item, [report.symbol])
-        if report.item:
-            yield from passage_lines(self.evidence, report.item, report.passages)
+        if report.results and report.results.filing:
+            yield from release_lines(self.evidence, report.results.filing)
         if report.figures:
-            label = f"{report.symbol} {report.period}, as filed"
-            yield f"{label}: {self.evidence.show_figures(report.symbol, label, '; '.join(report.figures))}"
-        elif not report.passages:
+            yield f"{report.symbol} {report.period}, as filed: {'; '.join(report.figures)}"
+        elif not report.passages and not report.quarter:
             yield f"{report.symbol}'s revenue and EPS are not in the desk's filings yet."
+
+    def _filings(self) -> Iterator[str]:
+        for number, each in enumerate(self.dossier.developments):
+            if not self._fits(_EVENTS_SHARE):
+                self.left_out.append(words.count(len(self.dossier.developments) - number, "lesser filing"))
+                return
+            yield f"[{self.evidence.show(each.citation, each.text)}] {each.filing.instrument}: {each.text}"
 
     def _coming(self) -> Iterator[str]:
         for number, item in enumerate(self.dossier.coming):
@@ -206,11 +224,11 @@ class _Page:
     def _decisions(self) -> Iterator[str]:
         for decision in self.dossier.decisions:
             owner = decision.instrument.symbol if decision.instrument else BOOK
-            yield self.evidence.show_figures(owner, "Your decision", one_line(describe_decision(decision), 400))
+            yield self.evidence.show_record(owner, "Your decision", one_line(describe_decision(decision), 400))
 
     def _earlier_work(self) -> Iterator[str]:
         dossier = self.dossier
-        yield self.evidence.show_figures(BOOK, "Track record", f"Your Calls on this book: {in_words(dossier.record)}.")
+        yield self.evidence.show_record(BOOK, "Track record", f"Your Calls on this book: {in_words(dossier.record)}.")
         entries = [
             *(
                 (item.instrument, f"Trigger FIRED: {item}. {item.fired_by}. It opens: {item.unlocks}")
@@ -231,23 +249,46 @@ class _Page:
             if number >= 30 or not self._fits(_EVENTS_SHARE + 0.1):
                 self.left_out.append(f"{len(entries) - number} of your earlier items")
                 return
-            yield self.evidence.show_figures(instrument.symbol, "An earlier brief", one_line(text, 260))
+            yield self.evidence.show_record(instrument.symbol, "An earlier brief", one_line(text, 260))
 
     def _movers(self) -> Iterator[str]:
         for item in self.dossier.extras.movers:
             if self._fits(_EVENTS_SHARE):
                 yield self.evidence.item_line(item, [])
 
-    def _feed(self) -> Iterator[str]:
-        unseen = [each for each in self.dossier.feed if not self.evidence.ref_of(each.item.key)]
-        shown = 0
-        for each in unseen:
-            if not self._fits(more=len(describe_item(each.item, each.symbols)) + 300):
-                break
-            shown += 1
-            yield self.evidence.item_line(each.item, each.symbols)
-        if rest := unseen[shown:]:
-            headlines = sum(each.item.kind == Kind.HEADLINE for each in rest)
-            self.left_out.append(f"{words.count(len(rest), 'lower-ranked feed item')} ({headlines} of them headlines)")
-        if not self.dossier.feed:
-            yield "The feed has no item on these names in this window."
+    def _events(self) -> Iterator[str]:
+        items = [*self.dossier.flagged, *self.dossier.events]
+        for number, item in enumerate(items):
+            if number >= _MOST_EVENTS or not self._fits(_EVENTS_SHARE + 0.05):
+                self.left_out.append(f"{len(items) - number} more releases and unusual moves")
+                return
+            yield self.evidence.item_line(item)
+
+    def _market_stories(self) -> Iterator[str]:
+        dossier = self.dossier
+        recent = (story.between(dossier.since) for story in dossier.stories if is_of_the_market(story))
+        for story in [each for each in recent if each and each.is_event][:_MOST_ON_THE_MARKET]:
+            if self._fits(_EVENTS_SHARE + 0.1):
+                yield from story_lines(story, self.evidence, others=0)
+
+    def _stories(self) -> Iterator[str]:
+        news = self.dossier.news
+        for number, each in enumerate(news):
+            if not self._fits(more=_ROOM_FOR_A_STORY):
+                headlines = words.count(sum(len(rest.story.parts) for rest in news[number:]), "headline")
+                self.left_out.append(
+                    f"{words.count(len(news) - number, 'lesser story', 'lesser stories')} ({headlines})"
+                )
+                return
+            lines = story_lines(each.story, self.evidence, others=2 if each.pull >= MAJOR else 0)
+            yield from lines
+            if each.told_at:
+                yield f"  This is what is new since your brief of {words.day(each.told_at)} told the story."
+        if not news:
+            yield "No new story on these names is known in this window."
+
+    def _passed_over(self) -> Iterator[str]:
+        """What no dossier shows, however much room it has."""
+        if repeats := self.dossier.repeats:
+            yield f"{words.count(repeats, 'story', 'stories')} that an earlier brief told, with nothing new"
+        yield "each story's further headlines, lesser stories on the market, and all opinion, lists and notices"

@@ -1,7 +1,8 @@
-"""After a close: fetch it, settle Calls and check triggers."""
+"""After a close: fetch it, settle Calls, and check triggers and theses."""
 
 from datetime import datetime
 
+from research.books.models import Book
 from research.briefs.models import WatchItem
 from research.briefs.triggers import check_triggers, unfired
 from research.calls.models import Call
@@ -9,6 +10,7 @@ from research.calls.settle import settle_calls, unsettled
 from research.market.models import Instrument
 from research.sync import kinds
 from research.sync.refresh import refresh
+from research.theses.checking import fetch_and_check
 
 
 def score(now: datetime) -> tuple[list[Call], list[WatchItem]]:
@@ -23,4 +25,5 @@ def score(now: datetime) -> tuple[list[Call], list[WatchItem]]:
     refresh(list(priced), now, [kinds.PRICES])
     awaited = Instrument.objects.filter(pk__in=watched.filter(trigger__in=["filing", "earnings"]).values("instrument"))
     refresh(list(awaited), now, [kinds.FILINGS, kinds.EARNINGS])
+    fetch_and_check(Book.objects.filter(theses__set_at__lte=now).distinct(), now)
     return settle_calls(now), check_triggers(now)

@@ -1,5 +1,6 @@
 """From a book to a published brief."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -7,22 +8,32 @@ from django.db import transaction
 
 from research.analysts.feed import add_rating_changes
 from research.books.models import Book
+from research.briefs.draft import BriefDraft
 from research.briefs.models import Brief
 from research.briefs.publish import publish
 from research.briefs.reading import window_start
-from research.briefs.review import review
+from research.briefs.review import Reviewed, review
 from research.briefs.triggers import check_triggers
 from research.calls.settle import settle_calls
 from research.core.errors import NotFoundError, RefusedError
+from research.feed.placing import place_items
 from research.market.clock import market_now
+from research.reports.checker import Checker
 from research.sync.refresh import refresh_book
+from research.theses.checking import fetch_and_check
+from research.theses.editing import rule_on
+from research.theses.standing import standings
+from researchers.briefing.builtin import theses
 from researchers.briefing.builtin.writer import write_builtin
-from researchers.briefing.dossier import gather
+from researchers.briefing.chips import add_chips
+from researchers.briefing.dossier import Dossier, gather
 from researchers.briefing.model_writer import write_with_model
+from researchers.briefing.thesis_text import judged_broken
 from researchers.engine.models import Run
 from researchers.engine.runs import model_for
+from researchers.engine.second_reading import SHARE_OF_A_BRIEF, checked_twice
+from researchers.engine.tools.context import ToolContext
 from researchers.engine.work import report
-from researchers.tools.context import Context
 
 
 def require_names(book: Book) -> None:
@@ -45,15 +56,25 @@ def write_brief(run: Run) -> dict[str, Any]:
     report(run, "Fetching prices, news and filings")
     refresh_book(book, now, since)
     add_rating_changes(book.instruments(), since, now)
+    place_items()
     settle_calls(now)
     check_triggers(now)
+    fetch_and_check([book], now)
     report(run, "Building the dossier")
-    dossier, context = gather(book, kind, focus, run.model, since, now), Context(now, book)
+    dossier, context = gather(book, kind, focus, run.model, since, now), ToolContext(now, book)
+    context.facts.take(dossier.valuation, dossier.histories.values())
     if choice.is_builtin:
         draft = write_builtin(dossier, context.evidence)
+        checker = Checker(context.evidence, context.facts, by_code=True)  # It fetches nothing, so the facts stand.
     else:
         draft = write_with_model(run, choice, dossier, context)
-    reviewed = review(draft, context.evidence, dossier.valuation, dossier.pins)
+        checker = context.checker()
+    reviewed = checked_twice(
+        run, choice, checker, lambda checker: review(draft, checker, dossier.valuation, dossier.pins), SHARE_OF_A_BRIEF
+    )
+    if not choice.is_builtin:
+        _open_with_broken_theses(reviewed, draft, dossier, context)
+    add_chips(reviewed, dossier)
 
     brief = Brief(book=book, kind=kind, as_of=now, window_start=since, model=run.model, focus=focus, gaps=dossier.gaps)
     with transaction.atomic():
@@ -61,3 +82,16 @@ def write_brief(run: Run) -> dict[str, Any]:
         run.brief = publish(brief, reviewed)
         run.save(update_fields=["brief"])
     return {"brief": brief.pk}
+
+
+def _open_with_broken_theses(reviewed: Reviewed, draft: BriefDraft, dossier: Dossier, context: ToolContext) -> None:
+    """Code says this, so that it does not depend on what a model chose to tell."""
+    checker = context.checker(by_code=True)
+    for test, quotation in judged_broken(draft, dossier, checker).items():
+        rule_on(test, True, quotation, dossier.now, by=dossier.author)
+    points = theses.broken(replace(dossier, theses=standings(dossier.book, dossier.now)))
+    opening = review(
+        BriefDraft(what_moved=[each.drafted(context.evidence) for each in points]), checker, dossier.valuation, []
+    )
+    reviewed.points[:0] = opening.points
+    reviewed.notices += [each for each in opening.notices if each not in reviewed.notices]

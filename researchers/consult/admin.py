@@ -6,7 +6,7 @@ from researchers.consult.models import Conversation, Exchange
 
 @admin.register(Conversation)
 class ConversationAdmin(Editable):
-    list_display = ["title", "book", "started_at", "updated_at", "in_terminal"]
+    list_display = ["title", "author", "book", "started_at", "updated_at", "in_terminal"]
     list_filter = ["in_terminal", "book"]
     search_fields = ["title"]
 

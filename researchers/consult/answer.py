@@ -1,103 +1,127 @@
-"""The run behind a question: settle the route and the listings, gather, write and check."""
+"""The run behind a question: settle the listings, gather, write and check."""
 
-import re
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from research.companies.mentions import find_mentions
-from research.companies.resolve import Resolved, SeveralListingsError, described, exchange_in, resolve
+from research.companies.resolve import described
+from research.core import words
 from research.core.errors import NotFoundError
-from research.core.symbols import BROAD_MARKET
+from research.language.subjects import Subject
 from research.market.clock import market_now
-from research.sync.refresh import available
-from researchers.consult.conversations import day_of, names_of, record_routing
-from researchers.consult.dialogue import Choice
-from researchers.consult.findings import Inquiry
+from researchers.consult.agents import Agent, Cause
+from researchers.consult.findings import Findings, Inquiry
+from researchers.consult.gathering import UnsettledNameError, freshly_read, gather, settle
+from researchers.consult.model_router import route_with_model
 from researchers.consult.model_writer import write_with_model
 from researchers.consult.models import Exchange
-from researchers.consult.publish import Publisher
-from researchers.consult.routing.agents import Agent, Cause
-from researchers.consult.routing.model_router import route_with_model
-from researchers.consult.routing.rules import Routing, route
-from researchers.consult.routing.tasks import masked, words_for
+from researchers.consult.publish import checked_section
+from researchers.consult.question import Question
+from researchers.consult.reader import read_question
+from researchers.consult.routing import OPINION, Choice
 from researchers.consult.shapes import Answer
-from researchers.consult.specialists.roster import SPECIALISTS
+from researchers.consult.specialists import news, valuation
+from researchers.consult.tasks import tasks_in
 from researchers.engine.choice import BUILTIN_CHOICE
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.models import Run
 from researchers.engine.runs import model_for
+from researchers.engine.second_reading import checked_twice
+from researchers.engine.tools.context import ToolContext
 from researchers.engine.work import report
-from researchers.llm.types import ModelChoice
-from researchers.tools.context import Context
-
-_AGAINST_THE_MARKET = re.compile(
-    r"(?i)\b(?:vs\.?|versus|against|than|beat\w*|\w+perform\w*|(?:relative|compared?) (?:to|with))"
-    r" the (?:\w+ )?market\b"
-)
 
 
 def answer_question(run: Run) -> dict[str, Any]:
-    choice, own = model_for(run), names_of(run.book)
+    choice = model_for(run)
     if run.params.get("route_only"):
-        routing = route_with_model(run, choice, run.params["question"], day_of(market_now()), own)
+        facts = ToolContext(market_now()).facts
+        routing = route_with_model(run, choice, read_question(run.params["question"], facts), facts)
         return {"agent": routing.agent, "reason": routing.reason}
     if not (exchange := Exchange.objects.filter(run=run).first()):
         raise NotFoundError("The conversation was deleted.")
-    today = day_of(exchange.asked_at)
-    routing = route(exchange.question, today, own, [Agent(each) for each in exchange.agents])
-    if routing.undecided and choice != BUILTIN_CHOICE:
-        report(run, "Choosing a specialist")
-        routing = route_with_model(run, choice, exchange.question, today, own)
-        record_routing(exchange, routing)
-    report(run, "Finding the listing")
-    if routing.agents and (listings := _listings(exchange, routing, run)) is not None:
-        exchange.answer = _answer(run, choice, exchange, routing, listings).model_dump(mode="json")
-    report(run, "Saving")
-    exchange.save(update_fields=["agents", "cause", "reason", "choices", "doubt", "answer"])
+    report(run, "Reading the question")
+    context = ToolContext(exchange.asked_at, run.book)
+    question = freshly_read(exchange.question, context)
+    unlisted = ""  # A private company, say, which the news can still be searched for.
+    try:
+        subjects, listings = settle(question, context)
+    except UnsettledNameError as error:
+        subjects, listings = [], []
+        # A model can make something of a name that the rules only guessed at.
+        if (
+            exchange.agents == [Agent.NEWS]
+            and not error.options
+            and news.is_in_the_headlines(error.named.text, context)
+        ):
+            unlisted = error.named.text
+        elif exchange.agents and (choice == BUILTIN_CHOICE or error.named.is_known or error.named.text.isupper()):
+            return _ask_which(exchange, error)
+    question = read_question(exchange.question, context.facts)  # The whole of each name is known by now.
+    if unlisted:
+        question = replace(question, named=(), unlisted=unlisted)
+    answer = _answer(run, choice, exchange, question, subjects, context)
+    if answer.sections:
+        exchange.answer = answer.model_copy(update={"listings": listings}).model_dump(mode="json")
+        if exchange.cause and exchange.cause != Cause.OPINION:
+            exchange.cause, exchange.choices = "", []
+            exchange.reason = "The rules could not read this, so the model answered it with the desk's tools."
+    return _saved(exchange)
+
+
+def _ask_which(exchange: Exchange, error: UnsettledNameError) -> dict[str, Any]:
+    exchange.cause, exchange.reason, exchange.doubt = Cause.WHICH_COMPANY, str(error), error.named.text[:200]
+    exchange.choices = [Choice(label=described(each), value=each.symbol).model_dump() for each in error.options]
+    return _saved(exchange)
+
+
+def _saved(exchange: Exchange) -> dict[str, Any]:
+    exchange.save(update_fields=["cause", "reason", "choices", "doubt", "answer"])
     return {"conversation": exchange.conversation_id, "exchange": exchange.pk}
 
 
-def _listings(exchange: Exchange, routing: Routing, run: Run) -> list[Resolved] | None:
-    """None where the user must be asked; the question is then put on the exchange."""
-    own, listings = run.book.instruments() if run.book else [], []
-    for mention in routing.companies:
-        try:
-            listings.append(resolve(mention, own, exchange_in(exchange.question)))
-        except (SeveralListingsError, NotFoundError) as error:
-            options = error.options if isinstance(error, SeveralListingsError) else []
-            exchange.cause, exchange.reason, exchange.doubt = Cause.WHICH_COMPANY, str(error), mention.text[:200]
-            exchange.choices = [Choice(label=described(each), value=each.symbol).model_dump() for each in options]
-            return None
-    if routing.agent == Agent.MARKET and (not listings or _AGAINST_THE_MARKET.search(exchange.question)):
-        listings += [Resolved(each, f"The market is taken as {each}.") for each in available([BROAD_MARKET])]
-    return listings
-
-
-def _answer(run: Run, choice: ModelChoice, exchange: Exchange, routing: Routing, listings: list[Resolved]) -> Answer:
-    context = Context(exchange.asked_at, run.book)
-    instruments = list(dict.fromkeys(each.instrument for each in listings))
-    named = {each.identity for each in routing.companies}
-    mentions = [each for each in find_mentions(exchange.question, names_of(run.book)) if each.identity in named]
-    text = masked(exchange.question, mentions)
-    # In "acme rockets revenue" only the first word may have been seen as a name. The second is still no topic.
-    for word in (word for each in instruments for word in each.name.casefold().split()[1:]):
-        text = re.sub(rf"§ {re.escape(word)}s?\b", "§", text)
-    publisher, parts, used_model = Publisher(context.evidence), [], False
-    for agent in routing.agents:
-        report(run, f"Reading {agent.subject}")
-        inquiry = Inquiry(exchange.question, words_for(agent, text), instruments, routing.period, context)
-        found = SPECIALISTS[agent].gather(inquiry)
-        # With nothing on the record a model could only repeat that, at a price.
-        if choice != BUILTIN_CHOICE and not found.is_empty:
+def _answer(
+    run: Run, choice: ModelChoice, exchange: Exchange, question: Question, subjects: list[Subject], context: ToolContext
+) -> Answer:
+    agents = [] if exchange.cause else [Agent(each) for each in exchange.agents]
+    is_in_the_book = question.is_ours and not any(each.is_book or each.is_group for each in subjects)
+    about = " · ".join(filter(None, ["your book" * is_in_the_book, words.listed(map(_described, subjects))]))
+    tasks = tasks if len(tasks := tasks_in(question)) > 1 else agents
+    sections, notices, used_model = [], [], False
+    writers: list[Agent | None] = [*agents]
+    for agent in writers or [None]:
+        inquiry = Inquiry(question, subjects, context, tuple(each for each in tasks if each != agent))
+        found = Findings(context.evidence)
+        if agent:
+            report(run, f"Reading {agent.subject}")
+            found = gather(agent, inquiry)
+        elif exchange.cause == Cause.OPINION:
+            valuation.bearing_on_an_opinion(inquiry, found)
+        # Where all was understood and the record is empty, a model could only repeat that, at a price.
+        if by_model := choice != BUILTIN_CHOICE and (not agent or not found.is_empty or bool(question.unread)):
             report(run, "Writing the answer")
             found, used_model = write_with_model(run, choice, agent, inquiry, found), True
-        if found.is_empty and not found.lacks:
-            found.lack(f"The desk has nothing on {agent.subject} for that.")
-        parts.append(publisher.part(agent, found))
+        if not agent and found.is_empty:
+            continue
+        if exchange.cause == Cause.OPINION:
+            found.caveats.insert(0, f"{OPINION} These facts bear on it.")
+        checker = context.checker(by_code=not by_model)
+        section, faults = checked_twice(run, choice, checker, partial(checked_section, agent, about, found))
+        sections.append(section)
+        notices += [each for each in faults if each not in notices]
     return Answer(
         as_of=exchange.asked_at,
         writer=run.writer if used_model else "Built-in, with no model",
-        symbols=[each.symbol for each in instruments],
-        listings=[each.note for each in listings],
-        parts=parts,
-        sources=publisher.sources,
-        warnings=publisher.checker.notices,
+        symbols=[each.symbol for each in subjects if each.symbol and not each.is_group],
+        listings=[],
+        sections=sections,
+        warnings=notices,
     )
+
+
+def _described(subject: Subject) -> str:
+    if subject.is_book or subject.is_group:
+        members = f" ({words.listed(subject.symbols, 8)})" if subject.symbols else ""
+        return "your book" if subject.is_book else f"your {subject.name.removeprefix('The ')}{members}"
+    if subject.stands_in:
+        return f"{subject.symbol}, a fund that tracks the index"
+    return subject.name if subject.symbol in subject.name else f"{subject.name} ({subject.symbol})"

@@ -1,33 +1,26 @@
 """Add a message to a conversation. What the rules can settle is settled here, at once and for nothing."""
 
-from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from research.books.models import Book
-from research.companies.resolve import own_names
 from research.core import clock
-from research.core.clock import CHICAGO
 from research.core.errors import RefusedError
 from research.core.text import one_line
-from research.sources.records import Listing
-from researchers.consult.dialogue import choices_for, understand
+from research.facts import Facts
+from researchers.consult.agents import Agent, Cause
+from researchers.consult.dialogue import understand
 from researchers.consult.models import Conversation, Exchange
-from researchers.consult.routing.agents import Agent
-from researchers.consult.routing.rules import Routing, route
+from researchers.consult.question import Question
+from researchers.consult.reader import read_question
+from researchers.consult.routing import Choice, Routing, route
 from researchers.engine.choice import BUILTIN_CHOICE, current_model
 from researchers.engine.runs import open_run
 
 MAX_EXCHANGES = 100
-
-
-def day_of(now: datetime) -> date:
-    return now.astimezone(CHICAGO).date()
-
-
-def names_of(book: Book | None) -> dict[str, Listing]:
-    return own_names(book.instruments()) if book else {}
+_MOST_BOOKS_OFFERED = 8
 
 
 def has_model() -> bool:
@@ -35,12 +28,22 @@ def has_model() -> bool:
 
 
 def last_exchange(conversation: Conversation, now: datetime) -> Exchange | None:
-    return conversation.exchanges.filter(asked_at__lte=now).last()
+    """Small talk does not break the thread."""
+    return conversation.exchanges.filter(asked_at__lte=now).exclude(cause=Cause.OFF_TOPIC).last()
 
 
-def start_conversation(message: str, book: Book | None, now: datetime, *, in_terminal: bool = False) -> Conversation:
+def start_conversation(
+    message: str, book: Book | None, now: datetime, author: User | None, *, in_terminal: bool = False
+) -> Conversation:
+    """On a desk with one book, "my book" can only be that one."""
+    books = [book] if book else list(Book.objects.all()[:2])
     return Conversation.objects.create(
-        title=one_line(message, 120), book=book, started_at=now, updated_at=clock.wall_now(), in_terminal=in_terminal
+        title=one_line(message, 120),
+        author=author,
+        book=books[0] if len(books) == 1 else None,
+        started_at=now,
+        updated_at=clock.wall_now(),
+        in_terminal=in_terminal,
     )
 
 
@@ -49,21 +52,43 @@ def add_message(conversation: Conversation, message: str, now: datetime, *, buil
     """The exchange has a queued run if there is work to do."""
     if conversation.exchanges.count() >= MAX_EXCHANGES:
         raise RefusedError(f"A conversation holds {MAX_EXCHANGES} messages at most. Start a new one.")
-    today, own = day_of(now), names_of(conversation.book)
-    understood = understand(message, last_exchange(conversation, now), today, own)
-    routing = route(understood.question, today, own, understood.chosen)
-    exchange = Exchange(conversation=conversation, message=message, question=understood.question, asked_at=now)
-    record_routing(exchange, routing, understood.chosen)
-    if routing.agents or (routing.undecided and not builtin and has_model()):
+    facts = Facts(now, conversation.book)
+    understood = understand(message, last_exchange(conversation, now), facts)
+    if understood.book:
+        conversation.book = Book.objects.filter(name=understood.book).first()
+        facts = Facts(now, conversation.book)
+    question = read_question(understood.question, facts)
+    routing = route(question, facts, understood.chosen)
+    if routing.agents and not conversation.book and _needs_a_book(question, routing):
+        routing = _asking_for_a_book()
+    exchange = Exchange(
+        conversation=conversation,
+        message=message,
+        question=understood.question,
+        asked_at=now,
+        agents=[each.value for each in routing.agents or understood.chosen],
+        cause=routing.cause or "",
+        reason=routing.reason,
+        choices=[each.model_dump() for each in routing.choices],
+    )
+    is_opinion = routing.cause == Cause.OPINION
+    has_facts_to_give = is_opinion and any(each.is_known for each in question.listings)
+    is_for_a_model = (routing.undecided or is_opinion) and not builtin and has_model()
+    if routing.agents or has_facts_to_give or is_for_a_model:
         exchange.run = open_run("consult", {"question": exchange.question}, book=conversation.book, builtin=builtin)
     exchange.save()
     conversation.updated_at = clock.wall_now()
-    conversation.save(update_fields=["updated_at"])
+    conversation.save(update_fields=["updated_at", "book"])
     return exchange
 
 
-def record_routing(exchange: Exchange, routing: Routing, chosen: Sequence[Agent] = ()) -> None:
-    """A specialist that the user chose is remembered while the desk asks about something else."""
-    exchange.agents = [each.value for each in routing.agents or chosen]
-    exchange.cause, exchange.reason = routing.cause or "", routing.reason
-    exchange.choices = [each.model_dump() for each in choices_for(routing)]
+def _needs_a_book(question: Question, routing: Routing) -> bool:
+    return routing.agent is Agent.PORTFOLIO or (question.is_ours and not question.listings)
+
+
+def _asking_for_a_book() -> Routing:
+    names = Book.objects.order_by("name").values_list("name", flat=True)[:_MOST_BOOKS_OFFERED]
+    reason = (
+        "Which book do you mean?" if names else "That is about a book, and this desk has none yet. Create one first."
+    )
+    return Routing(reason, cause=Cause.WHICH_BOOK, choices=tuple(Choice(label=name, value=name) for name in names))

@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from research.books.models import Book
 from researchers.engine.models import Run
@@ -6,6 +8,14 @@ from researchers.engine.models import Run
 
 class Conversation(models.Model):
     title = models.CharField(max_length=120, help_text="Its first question.")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="conversations",
+        help_text="Empty if it was started by a command or a token. It is then read by those, and by staff.",
+    )
     book = models.ForeignKey(Book, models.SET_NULL, null=True, blank=True, related_name="conversations")
     started_at = models.DateTimeField(help_text="In market time.")
     updated_at = models.DateTimeField(db_index=True, help_text="In wall time.")
@@ -35,3 +45,6 @@ class Exchange(models.Model):
 
     def __str__(self) -> str:
         return self.message[:60]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('conversation', args=[self.conversation_id])}#exchange-{self.pk}"

@@ -1,53 +1,37 @@
-"""Check the findings' prose, whoever wrote it, and number the sources that the answer uses."""
+"""Check the findings' prose, whoever wrote it, and lay them out as a section of the answer."""
 
-from collections.abc import Iterable
-
-from research.briefs.checks import Checker
-from research.briefs.evidence import Citation, Evidence
+from research.core import words
+from research.reports.checker import Checker
+from research.reports.claims import Notice
+from research.reports.report import Block, Excerpt, Plot, Remark, Section, SourceList, Table
+from researchers.consult.agents import Agent
 from researchers.consult.findings import Findings
-from researchers.consult.routing.agents import Agent
-from researchers.consult.shapes import Part, Point, Quotation, Table
 
 
-class Publisher:
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self.checker = evidence, Checker(evidence)
-        self.sources: list[Citation] = []
-
-    def part(self, agent: Agent, found: Findings) -> Part:
-        checked = [self.checker.check(each.text, each.sources, each.symbols) for each in found.claims]
-        self.checker.flag_suspicious()
-        return Part(
-            agent=agent,
-            title=agent.label,
-            period=found.period,
-            points=[
-                Point(text=each.text, figures=each.figures, sources=[self._number(source) for source in each.sources])
-                for each in checked
-                if each.text
-            ],
-            lacks=found.lacks,
-            quotations=[
-                Quotation(text=each.text, by=each.by, source=self._numbers([each.ref])[0]) for each in found.quoted
-            ],
-            listed=self._numbers(found.listed),
-            chart=found.chart,
-            tables=[
-                Table(
-                    caption=grid.caption,
-                    headings=grid.headings,
-                    rows=grid.rows,
-                    sources=[self._numbers(refs) for refs in grid.refs or [[] for _ in grid.headings]],
-                    note=grid.note,
-                )
-                for grid in found.grids
-            ],
+def checked_section(agent: Agent | None, about: str, found: Findings, checker: Checker) -> tuple[Section, list[Notice]]:
+    """It opens with how the question was read, and with whatever of it was not used."""
+    cited = found.evidence.citations
+    reading = " · ".join(filter(None, [about, ", ".join(found.read_as), found.period]))
+    blocks: list[Block] = [Remark(text=f"Read as: {reading}.", style="small")] if reading else []
+    if found.unused:
+        unused = words.listed(f"“{each}”" for each in found.unused)
+        blocks.append(
+            Remark(text=f"The desk could not use {unused}, so this may not be what you asked.", style="warning")
         )
-
-    def _numbers(self, refs: Iterable[str]) -> list[int]:
-        return [self._number(self.evidence.citations[ref]) for ref in dict.fromkeys(refs)]
-
-    def _number(self, source: Citation) -> int:
-        if source not in self.sources:
-            self.sources.append(source)
-        return self.sources.index(source) + 1
+    blocks += [Remark(text=text, style="warning") for text in found.caveats]
+    blocks += [claim for claim in map(checker.check, found.claims) if claim.text]
+    blocks += [claim for claim in map(checker.label, found.said_to_lack) if claim.text]
+    checker.flag_suspicious()
+    blocks += [Remark(text=text, style="warning") for text in found.lacks]
+    blocks += [Excerpt(text=each.text, by=each.by, source=cited[each.ref]) for each in found.quoted]
+    if found.listed:
+        blocks.append(SourceList(sources=[cited[ref] for ref in dict.fromkeys(found.listed)]))
+    if found.chart:
+        blocks.append(Plot(chart=found.chart))
+    for grid in found.grids:
+        sources = [[cited[ref] for ref in refs] for refs in grid.refs]
+        blocks.append(
+            Table(caption=grid.caption, headings=grid.headings, rows=grid.rows, sources=sources, note=grid.note)
+        )
+    section = Section(heading=agent.label if agent else "Answer", note=found.period, key=agent or "", blocks=blocks)
+    return section, checker.notices

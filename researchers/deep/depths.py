@@ -10,7 +10,7 @@ class Depth:
     target: int  # Coverage, in per cent.
     scope_items: int
     tasks_a_round: int
-    stories: int  # Headlines that an evidence-only study quotes for one question.
+    findings: int  # The stories or quotations that an evidence-only study gives for one question.
 
 
 DEPTHS = {

@@ -1,18 +1,14 @@
 """What a writer hands in for each phase, before the checks. A docstring here describes the tool to the model."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from research.core.shapes import Shape
+from research.reports.drafts import DraftLine
 
 Kind = Literal["overview", "data", "research", "literature", "fact_check"]
-
-
-class Line(Shape):
-    text: str
-    symbols: list[str] = Field([], description="Every ticker that the text speaks of.")
-    sources: list[str] = Field([], description="References, such as S3.")
 
 
 class EntityDraft(Shape):
@@ -26,7 +22,7 @@ class ContextDraft(Shape):
 
     tags: list[str]
     entities: list[EntityDraft] = []
-    findings: list[Line] = []
+    findings: list[DraftLine] = []
     gaps: list[str] = []
 
 
@@ -35,7 +31,7 @@ class ScopeDraft(Shape):
     questions: Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1)]
 
 
-class BriefDraft(Shape):
+class StudyBriefDraft(Shape):
     """Hand in the study's brief."""
 
     goal: str
@@ -56,8 +52,9 @@ class PlanDraft(Shape):
     tasks: list[PlannedTask]
 
 
-class FindingDraft(Line):
+class FindingDraft(DraftLine):
     question: str = Field("", description="The id of the question that it answers, such as q2.")
+    day: date | None = Field(None, description="For an event, the day on which it happened.")
 
 
 class FollowUpDraft(Shape):
@@ -76,17 +73,17 @@ class TaskDraft(Shape):
 
 class ContradictionDraft(Shape):
     topic: str
-    one: Line
-    other: Line
+    one: DraftLine
+    other: DraftLine
 
 
 class SynthesisDraft(Shape):
     """Hand in what the findings add up to."""
 
-    findings: list[Line]
+    findings: list[DraftLine]
     contradictions: list[ContradictionDraft] = []
-    risks: list[Line] = []
-    recommendations: list[Line] = []
+    risks: list[DraftLine] = []
+    recommendations: list[DraftLine] = []
 
 
 class SectionDraft(Shape):
@@ -104,11 +101,11 @@ class LayoutDraft(Shape):
 
 class SectionText(Shape):
     section: str = Field(description="The section's id, such as p1.")
-    paragraphs: list[Line]
+    paragraphs: list[DraftLine]
 
 
 class ProseDraft(Shape):
     """Hand in the report's text."""
 
-    summary: list[Line]
+    summary: list[DraftLine]
     sections: list[SectionText] = []

@@ -4,18 +4,19 @@ from decimal import Decimal
 
 from django.db import transaction
 
+from research.books.models import Book
 from research.calls.models import BUILTIN
 from research.core import clock, words
 from research.core.errors import NotFoundError, RefusedError
+from research.decisions.models import Decision
 from research.market.clock import market_now
-from researchers.deep import shelf
+from researchers.deep import copies
 from researchers.deep.models import Phase, Study, TaskState
-from researchers.deep.ownership import is_being_worked
 from researchers.engine import budget
 from researchers.engine.choice import current_model
 from researchers.engine.models import ACTIVE, Run, State
 from researchers.engine.runs import open_run
-from researchers.engine.work import cancel
+from researchers.engine.work import cancel, is_being_worked
 
 # The column that must be filled before a phase can run, and the phase that fills it.
 _NEEDS = {
@@ -42,10 +43,11 @@ def allowed_cap(asked: Decimal | None) -> Decimal:
 
 
 @transaction.atomic
-def open_study(query: str, depth: str, cap_usd: Decimal | None, builtin: bool) -> Study:
+def open_study(query: str, depth: str, cap_usd: Decimal | None, builtin: bool, book: Book | None) -> Study:
     now = clock.wall_now()
     study = Study.objects.create(
         query=query,
+        book=book,
         search_text=query.casefold(),
         depth=depth,
         as_of=market_now(),
@@ -86,7 +88,7 @@ def set_phase(pk: int, phase: Phase) -> None:
     study.phase, study.run, study.updated_at = phase, None, clock.wall_now()
     study.cut_short &= study.is_complete
     study.save()
-    (shelf.put_up if study.is_complete else shelf.take_down)(study)
+    (copies.write_copies if study.is_complete else copies.remove_copies)(study)
 
 
 @transaction.atomic
@@ -95,7 +97,8 @@ def clear(pk: int) -> None:
     study = _locked(pk)
     if study.run:
         cancel(study.run)
-    shelf.take_down(study)
+    copies.remove_copies(study)
+    Decision.objects.filter(report_key=study.key).update(report_path="")
     study.delete()
 
 
@@ -108,14 +111,11 @@ def _locked(pk: int) -> Study:
 def _take(pk: int) -> Study:
     """The study, with any run that is not at work on it ended. One that was about to start finds itself shut out."""
     study = _locked(pk)
-    if is_being_worked(study):
-        if study.run and study.run.is_active:
-            raise RefusedError(f"Study {pk} is running in another process. Wait for it, or cancel it first.")
-        raise RefusedError(f"Study {pk} is waiting for its last request to come back. Try again in a moment.")
+    if study.run and is_being_worked(study.run):
+        raise RefusedError(f"Study {pk} is running in another process. Wait for it, or cancel it first.")
     Run.objects.filter(studies=study, status__in=ACTIVE).update(
         status=State.INTERRUPTED, finished_at=clock.wall_now(), step="", error="It stopped before it finished."
     )
-    study.holder = ""
     return study
 
 

@@ -7,25 +7,27 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from research.briefs.evidence import Evidence
-from researchers.deep import drafts, handouts, pacing, vetting
-from researchers.deep.entities import named_companies
+from research.language.tokens import sentences
+from research.reports.checker import Checker
+from research.reports.claims import Notice
+from research.reports.evidence import Evidence
+from researchers.deep import drafts, pacing, prompting, vetting
 from researchers.deep.exhibits import Exhibits
 from researchers.deep.models import Study, Task
-from researchers.deep.outputs import Output
-from researchers.deep.tools import study_tools
+from researchers.deep.outputs import SUMMARY_SENTENCES, Output
+from researchers.deep.scope import StudyScope
 from researchers.engine import budget
+from researchers.engine.llm.prices import worst_cost
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.loop import Assignment, UnusableError, converse
 from researchers.engine.models import Run
-from researchers.engine.requests import MAX_OUTPUT
-from researchers.engine.tools import Tool
-from researchers.llm.prices import worst_cost
-from researchers.llm.types import ModelChoice
-from researchers.tools.context import Context
+from researchers.engine.tool import Tool
+from researchers.engine.tools.catalog import desk_tools
+from researchers.engine.tools.context import ToolContext
 
 T = TypeVar("T", bound=BaseModel)
 PROMPTS = Path(__file__).with_name("prompts")
-MOST_HANDS, MOST_TOOL_CALLS, MOST_QUESTIONS = 4, 8, 4
+MOST_AT_ONCE, MOST_TOOL_CALLS, MOST_QUESTIONS = 4, 8, 4
 _LONG_TASK_TOKENS = 30_000
 
 
@@ -35,21 +37,23 @@ class ModelWriter:
     run: Run
     choice: ModelChoice
 
-    def survey(self, context: Context) -> drafts.ContextDraft:
-        prompt = handouts.opening(self.study, named_companies(self.study.query), context)
+    def survey(self, context: ToolContext, asked: StudyScope) -> drafts.ContextDraft:
+        prompt = prompting.opening(self.study, asked, context)
         return self._ask(
             "context",
             prompt,
             drafts.ContextDraft,
-            lambda draft: vetting.vet_background(draft, context.evidence),
-            study_tools(context),
+            lambda draft: vetting.vet_background(draft, context.checker()),
+            desk_tools(context),
             turns=pacing.TURNS_FOR_CONTEXT,
         )
 
-    def frame(self, evidence: Evidence) -> drafts.BriefDraft:
+    def frame(self, evidence: Evidence) -> drafts.StudyBriefDraft:
         most = self.study.reach.scope_items
-        prompt = f"{handouts.context(self.study, evidence)}\n\nWrite at most {most} scope items."
-        draft = self._ask("scope", prompt, drafts.BriefDraft, lambda draft: vetting.vet_brief(draft, evidence))
+        prompt = f"{prompting.context(self.study, evidence)}\n\nWrite at most {most} scope items."
+        draft = self._ask(
+            "scope", prompt, drafts.StudyBriefDraft, lambda draft: vetting.vet_brief(draft, self._checker(evidence))
+        )
         draft.scope = draft.scope[:most]
         for item in draft.scope:
             item.questions = item.questions[:MOST_QUESTIONS]
@@ -58,22 +62,22 @@ class ModelWriter:
     def plan(self) -> drafts.PlanDraft:
         # Code gives a task to any scope item that the plan leaves out, so there is no saving below that.
         most = max(pacing.most_tasks(self.study, self.run, 1), len(self.study.read_brief().scope))
-        draft = self._ask("plan", f"{handouts.brief(self.study)}\n\nPlan at most {most} tasks.", drafts.PlanDraft)
+        draft = self._ask("plan", f"{prompting.brief(self.study)}\n\nPlan at most {most} tasks.", drafts.PlanDraft)
         return drafts.PlanDraft(tasks=draft.tasks[:most])
 
-    def hands(self) -> int:
+    def tasks_at_once(self) -> int:
         """Each request reserves its worst case, so too many at once would hurry them all for no reason."""
-        if not (worst := worst_cost(self.choice, _LONG_TASK_TOKENS, MAX_OUTPUT)):
-            return MOST_HANDS
-        return max(1, min(MOST_HANDS, int(budget.left_for(self.run) / worst) - 1))
+        if not (worst := worst_cost(self.choice, _LONG_TASK_TOKENS, self.choice.reply_limit)):
+            return MOST_AT_ONCE
+        return max(1, min(MOST_AT_ONCE, int(budget.left_for(self.run) / worst) - 1))
 
-    def work(self, task: Task, context: Context, turns: int) -> drafts.TaskDraft:
+    def work(self, task: Task, context: ToolContext, turns: int) -> drafts.TaskDraft:
         return self._ask(
             "findings",
-            handouts.task(self.study, task),
+            prompting.task(self.study, task),
             drafts.TaskDraft,
-            lambda draft: vetting.vet_task(draft, context.evidence, task.questions),
-            study_tools(context),
+            lambda draft: vetting.vet_task(draft, context.checker(), task.question_texts(), self.study.query),
+            desk_tools(context),
             task.key,
             turns,
         )
@@ -82,25 +86,34 @@ class ModelWriter:
         return planned
 
     def aggregate(self, evidence: Evidence) -> drafts.SynthesisDraft:
-        prompt = handouts.findings(self.study, evidence)
+        prompt = prompting.findings(self.study, evidence)
         return self._ask(
-            "synthesis", prompt, drafts.SynthesisDraft, lambda draft: vetting.vet_synthesis(draft, evidence)
+            "synthesis",
+            prompt,
+            drafts.SynthesisDraft,
+            lambda draft: vetting.vet_synthesis(draft, self._checker(evidence)),
         )
 
     def lay_out(self, evidence: Evidence, exhibits: Exhibits) -> drafts.LayoutDraft:
-        parts = (handouts.brief(self.study), handouts.synthesis(self.study, evidence), handouts.on_offer(exhibits))
+        parts = (prompting.brief(self.study), prompting.synthesis(self.study, evidence), prompting.on_offer(exhibits))
         return self._ask("layout", "\n\n".join(parts), drafts.LayoutDraft)
 
     def write(self, evidence: Evidence) -> drafts.ProseDraft:
         def vet(draft: drafts.ProseDraft) -> Output:
-            prose = vetting.vet_prose(draft, evidence, self.study.read_layout(), self.run.model)
+            prose = vetting.vet_prose(draft, self._checker(evidence), self.study.read_layout(), self.run.model)
             if not prose.summary:
                 raise UnusableError("The report had no summary.")
+            if len(sentences(prose.summary[0].text)) > SUMMARY_SENTENCES:
+                detail = f"Give the answer in a first paragraph of at most {SUMMARY_SENTENCES} sentences."
+                prose.warnings.append(Notice(code="long_summary", detail=detail))
             return prose
 
         study = self.study
-        parts = (handouts.findings(study, evidence), handouts.synthesis(study, evidence), handouts.layout(study))
+        parts = (prompting.findings(study, evidence), prompting.synthesis(study, evidence), prompting.layout(study))
         return self._ask("report", "\n\n".join(parts), drafts.ProseDraft, vet)
+
+    def _checker(self, evidence: Evidence) -> Checker:
+        return self.study.context(evidence).checker()
 
     def _ask(
         self,
@@ -119,7 +132,7 @@ class ModelWriter:
             submit=f"submit_{name}",
             shape=shape,
             tools=tools,
-            faults=lambda draft: [notice.detail for notice in vet(draft).warnings],
+            faults=lambda draft: [notice.fault for notice in vet(draft).warnings],
             task=task or self.study.phase,
             max_tool_calls=MOST_TOOL_CALLS,
             max_turns=turns,

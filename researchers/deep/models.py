@@ -1,14 +1,33 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
+from typing import TYPE_CHECKING, Any
 
-from django.db import models
+from django.db import models, transaction
+from django.urls import reverse
 
-from research.briefs.checks import Checked
+from research.books.models import Book
 from research.calls.models import BUILTIN
+from research.core import clock
 from research.market.models import Instrument
+from research.reports.claims import Claim
 from researchers.deep.depths import DEPTHS, Depth
-from researchers.deep.outputs import Background, Finding, Layout, Prose, StudyBrief, Synthesis, TaskResult
+from researchers.deep.outputs import (
+    Background,
+    StudyBrief,
+    StudyFinding,
+    StudyOutline,
+    StudyProse,
+    Synthesis,
+    TaskResult,
+)
 from researchers.engine.budget import total_of
 from researchers.engine.models import Run, Turn, dollars_field
+from researchers.engine.work import StoppedError
+
+if TYPE_CHECKING:
+    from research.reports.evidence import Evidence
+    from researchers.engine.tools.context import ToolContext
 
 
 class Phase(models.TextChoices):
@@ -42,6 +61,9 @@ class Study(models.Model):
     """One question, and all that has been done on it. The JSON columns hold the shapes in `outputs.py`."""
 
     query = models.TextField()
+    book = models.ForeignKey(
+        Book, models.SET_NULL, null=True, blank=True, related_name="studies", help_text="What “my book” means."
+    )
     depth = models.CharField(max_length=20, choices=[(name, depth.label) for name, depth in DEPTHS.items()])
     phase = models.CharField(max_length=20, choices=Phase, default=Phase.INITIAL_RESEARCH)
     iteration = models.PositiveSmallIntegerField(default=0, help_text="The round of tasks that it has reached.")
@@ -54,7 +76,6 @@ class Study(models.Model):
     run = models.ForeignKey(
         Run, models.PROTECT, null=True, blank=True, related_name="+", help_text="The only run that may write to it."
     )
-    holder = models.CharField(max_length=64, blank=True, help_text="The machine on which that run is working.")
 
     tags = models.JSONField(default=list, blank=True)
     entities = models.JSONField(default=list, blank=True)
@@ -77,6 +98,14 @@ class Study(models.Model):
     def __str__(self) -> str:
         return self.query[:120]
 
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.pk])
+
+    @property
+    def key(self) -> str:
+        """In the Researcher's memory, and on a decision that rested on it."""
+        return f"study:{self.pk}"
+
     @property
     def reach(self) -> Depth:
         return DEPTHS[self.depth]
@@ -97,6 +126,24 @@ class Study(models.Model):
     def companies(self) -> list[Instrument]:
         return sorted(self.instruments.all(), key=lambda each: self.tickers.index(each.symbol))
 
+    def context(self, evidence: "Evidence | None" = None) -> "ToolContext":
+        from researchers.engine.tools.context import (
+            ToolContext,  # Every command loads the models, and few need the check.
+        )
+
+        return ToolContext(self.as_of, self.book, evidence) if evidence else ToolContext(self.as_of, self.book)
+
+    @contextmanager
+    def saving(self, **fields: Any) -> Iterator[None]:
+        """A transaction that sets these fields. A run that was cancelled and replaced, or given up for dead, cannot."""
+        fields["updated_at"] = clock.wall_now()
+        with transaction.atomic():
+            if not Study.objects.filter(pk=self.pk, run=self.run_id).update(**fields):
+                raise StoppedError("The study was cleared, or another run has taken it over.")
+            for name, value in fields.items():
+                setattr(self, name, value)
+            yield
+
     def read_background(self) -> Background:
         return Background.model_validate(self.background)
 
@@ -106,15 +153,19 @@ class Study(models.Model):
     def read_synthesis(self) -> Synthesis:
         return Synthesis.model_validate(self.synthesis)
 
-    def read_layout(self) -> Layout:
-        return Layout.model_validate(self.layout)
+    def read_layout(self) -> StudyOutline:
+        return StudyOutline.model_validate(self.layout)
 
-    def opening(self) -> list[Checked]:
-        """Of a complete study. Code's own summary only counts the evidence, so two findings go before it."""
-        prose = Prose.model_validate(self.prose)
-        return [*(self.read_synthesis().findings[:2] if prose.author == BUILTIN else ()), *prose.summary[:1]]
+    @property
+    def summary(self) -> str:
+        return " ".join(line.marked() for line in self._opening()) if self.is_complete else ""
 
-    def findings(self) -> list[Finding]:
+    def _opening(self) -> list[Claim]:
+        """Of a complete study. A model's answer is its first paragraph, and code's is a few findings."""
+        prose = StudyProse.model_validate(self.prose)
+        return [*self.read_synthesis().findings[:2], *prose.summary] if prose.author == BUILTIN else prose.summary[:1]
+
+    def findings(self) -> list[StudyFinding]:
         """The cited ones, in the order of the plan, whichever task ended first."""
         return [each for task in self.tasks.all() for each in task.read_result().findings if each.is_cited]
 
@@ -140,6 +191,10 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.goal[:80]}"
+
+    def question_texts(self) -> dict[str, str]:
+        questions = self.study.read_brief().questions
+        return {key: questions[key].text for key in self.questions}
 
     def read_result(self) -> TaskResult:
         return TaskResult.model_validate(self.result)

@@ -1,12 +1,12 @@
 """What each phase leaves in the database. All prose here has been through the checks."""
 
+from datetime import date
 from typing import Literal
 
-from research.briefs.checks import Checked, Notice
-from research.briefs.evidence import Citation
 from research.core.shapes import Shape
+from research.reports.claims import Claim, Notice
 
-_COMPANY_KEYS = ("filing:", "filed:", "figures:", "call:", "closes:")
+SUMMARY_SENTENCES = 5
 
 
 class Entity(Shape):
@@ -15,7 +15,7 @@ class Entity(Shape):
     ticker: str | None = None
 
 
-class Question(Shape):
+class PlannedQuestion(Shape):
     id: str
     text: str
     round: int = 1  # Later than 1 for a follow-up that was taken up.
@@ -24,11 +24,12 @@ class Question(Shape):
 class ScopeItem(Shape):
     id: str
     title: str
-    questions: list[Question]
+    questions: list[PlannedQuestion]
 
 
-class Finding(Checked):
-    question: str = ""
+class StudyFinding(Claim):
+    question: str = ""  # Empty unless it fits the one that it was offered for.
+    day: date | None = None  # Of an event.
 
     @property
     def is_cited(self) -> bool:
@@ -43,11 +44,12 @@ class FollowUp(Shape):
 
 
 class Output(Shape):
+    version: Literal[1] = 1
     warnings: list[Notice] = []
 
 
 class Background(Output):
-    findings: list[Finding] = []
+    findings: list[StudyFinding] = []
     gaps: list[str] = []
 
 
@@ -57,60 +59,52 @@ class StudyBrief(Output):
     scope: list[ScopeItem] = []
 
     @property
-    def questions(self) -> dict[str, Question]:
+    def questions(self) -> dict[str, PlannedQuestion]:
         return {question.id: question for item in self.scope for question in item.questions}
 
 
 class TaskResult(Output):
-    findings: list[Finding] = []
+    findings: list[StudyFinding] = []
     follow_ups: list[FollowUp] = []
     gaps: list[str] = []
 
 
-class Conclusion(Checked):
+class Conclusion(Claim):
     independent_sources: int
     confidence: Literal["low", "medium", "high"]
 
     @classmethod
-    def of(cls, checked: Checked) -> "Conclusion":
-        count = len({_origin(source) for source in checked.sources if not source.suspicious})
+    def of(cls, checked: Claim, count: int) -> "Conclusion":
         confidence: Literal["low", "medium", "high"] = "high" if count >= 3 else "medium" if count == 2 else "low"
         return cls(**dict(checked), independent_sources=count, confidence=confidence)
 
 
-def _origin(source: Citation) -> str:
-    """A company's filings, calls and prices are one voice, and so is each publisher."""
-    if source.key.startswith(_COMPANY_KEYS):
-        return f"company {source.key.split(':')[1]}"
-    return source.publisher.casefold()
-
-
 class Contradiction(Shape):
     topic: str
-    one: Checked
-    other: Checked
+    one: Claim
+    other: Claim
 
 
 class Synthesis(Output):
     findings: list[Conclusion] = []
     contradictions: list[Contradiction] = []
-    risks: list[Checked] = []
-    recommendations: list[Checked] = []
+    risks: list[Claim] = []
+    recommendations: list[Claim] = []
 
 
-class Section(Shape):
+class OutlineSection(Shape):
     id: str
     heading: str
     scope: list[str]
     exhibits: list[str] = []
 
 
-class Layout(Output):
+class StudyOutline(Output):
     figures: list[str] = []
-    sections: list[Section] = []
+    sections: list[OutlineSection] = []
 
 
-class Prose(Output):
+class StudyProse(Output):
     author: str
-    summary: list[Checked] = []
-    sections: dict[str, list[Checked]] = {}  # A section that is missing here shows its findings instead.
+    summary: list[Claim] = []
+    sections: dict[str, list[Claim]] = {}  # A section that is missing here shows its findings instead.

@@ -7,7 +7,7 @@ from researchers.engine.models import Run
 
 TURNS_A_TASK = 1 + TURNS_TO_SUBMIT  # At the least. One turn can call several tools.
 TURNS_FOR_CONTEXT = 2 + TURNS_TO_SUBMIT
-_TURNS_TO_REPORT = 3 * TURNS_TO_SUBMIT  # Aggregation, layout and text.
+_TURNS_TO_REPORT = 3 * TURNS_TO_SUBMIT + 2  # Aggregation, layout and text, and a second reading of two of them.
 
 
 def spare_turns(study: Study, run: Run, iteration: int) -> int:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, utils
 from researchers.deep.coverage import answered, share
 from researchers.deep.drafts import PlannedTask
 from researchers.deep.models import Study, Task, TaskState
-from researchers.deep.outputs import FollowUp, Question, StudyBrief
+from researchers.deep.outputs import FollowUp, PlannedQuestion, StudyBrief
 from researchers.deep.vetting import wording
 
 WORTHWHILE = 3  # The least priority, of 5, at which a follow-up is pursued.
@@ -56,7 +56,7 @@ def next_round(study: Study, most_tasks: int) -> tuple[StudyBrief, list[PlannedT
     tasks, grown = sorted(_for_the_rest(brief, done), key=lambda task: tried[task.scope]), brief.model_copy(deep=True)
     worthwhile = [pair for pair in open_follow_ups(brief, study.tasks.all()) if pair[1].priority >= WORTHWHILE]
     for scope, each in worthwhile[: max(1, most_tasks - len(tasks))]:
-        question = Question(id=f"q{len(grown.questions) + 1}", text=each.question, round=study.iteration + 1)
+        question = PlannedQuestion(id=f"q{len(grown.questions) + 1}", text=each.question, round=study.iteration + 1)
         next(item for item in grown.scope if item.id == scope).questions.append(question)
         tasks.append(PlannedTask(kind=each.kind, scope=scope, goal=each.question, questions=[question.id]))
     return (brief, []) if share(grown.questions.values(), done) >= depth.target else (grown, tasks)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from research.briefs.checks import Checked
-from research.briefs.evidence import BOOK, Evidence
-from researchers.deep.drafts import Line
+from research.reports.claims import Claim
+from research.reports.drafts import DraftLine
+from research.reports.evidence import BOOK, Evidence
 from researchers.deep.models import Study
 
 
@@ -15,32 +15,33 @@ def recalled(study: Study, *, with_tasks: bool = True) -> Evidence:
     return evidence
 
 
-def _show(evidence: Evidence, finding: Checked) -> None:
-    """A figure is shown through the words that it was checked against, never through the finding's own.
+def _show(evidence: Evidence, finding: Claim) -> None:
+    """A finding is shown through the words that it was checked against, never through its own.
 
-    So one that failed its check cannot pass later by being repeated.
+    So what failed its check cannot pass later by being repeated.
     """
+    evidence.findings.append(finding)
     for source in finding.sources:
         evidence.show(source)
+        for quotation in finding.quoted_from(source):
+            evidence.show(source, quotation)
     for figure in finding.figures:
         if not figure.against:
             continue
         quoted = [each for each in finding.sources if figure.against.startswith(f"{each.publisher}: ")]
         for source in quoted:
-            evidence.show(source, figure.against.removeprefix(f"{source.publisher}: "))
+            evidence.show(source, figure.against.removeprefix(f"{source.publisher}: ").strip("“”"))
         if not quoted:
-            label, _, clause = figure.against.partition(": ")
-            owners = [symbol for symbol in finding.symbols if symbol in label.split()] or finding.symbols
-            for symbol in owners or [BOOK]:
-                evidence.show_figures(symbol, label, clause)
+            for symbol in finding.symbols or [BOOK]:
+                evidence.show_record(symbol, "An earlier finding", figure.against)
 
 
-def as_line(checked: Checked, evidence: Evidence) -> Line:
+def as_line(checked: Claim, evidence: Evidence) -> DraftLine:
     refs = [evidence.show(source) for source in checked.sources]
-    return Line(text=checked.text, symbols=checked.symbols, sources=refs)
+    return DraftLine(text=checked.text, symbols=checked.symbols, sources=refs)
 
 
-def listed(lines: Iterable[Checked], evidence: Evidence) -> list[str]:
+def listed(lines: Iterable[Claim], evidence: Evidence) -> list[str]:
     """For a prompt. The caller puts these inside `fenced`."""
     return [
         f"- {line.marked()} (symbols: {', '.join(line.symbols) or 'none'}) "

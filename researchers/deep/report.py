@@ -1,134 +1,154 @@
-"""The report: one HTML file with its styles inside it, no script, and nothing to fetch."""
+"""A study's saved phases, laid out as a report."""
 
-import re
-from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from hashlib import sha256
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator
+from datetime import date
 
-from django.contrib.staticfiles import finders
-from django.template.loader import render_to_string
-from django.utils.safestring import mark_safe
-
-from research.briefs.checks import UNVERIFIED, Checked, Notice
-from research.briefs.evidence import Citation
-from research.calls.models import BUILTIN, author_label
-from research.market.clock import desk_state
+from research.briefs.report import NOT_ORDERS
+from research.calls.models import BUILTIN
+from research.core import words
+from research.reports.claims import Claim, Notice
+from research.reports.report import (
+    Block,
+    Entries,
+    Entry,
+    KeyFigures,
+    Remark,
+    Remarks,
+    Report,
+    Section,
+    SmallPrint,
+)
+from researchers.deep import outputs
 from researchers.deep.coverage import answered, coverage_of
 from researchers.deep.exhibits import exhibits_of
 from researchers.deep.models import Study, TaskState
-from researchers.deep.outputs import Finding, Prose, Section
 from researchers.deep.planning import open_follow_ups
 
-STYLESHEETS = ("desk.css", "report.css")
 _MOST_FOLLOW_UPS = 6
+_CHECKS = (
+    "Code checked each figure against the desk's facts or its source, and each quotation against its source. What it "
+    "could not confirm is marked unverified. Headlines were read without their articles."
+)
+_CONFIDENCE = (
+    "Confidence in a finding only counts its independent sources. A company's own filings, calls and share prices are "
+    "one source, and so is a story, however many publishers carry it."
+)
+_TIMING = "A story beside a move was published in time to explain it. That does not prove that it was the cause."
 
 
-@dataclass
-class _Footnotes:
-    """Numbers sources in the order in which the reader meets them."""
-
-    sources: dict[str, tuple[int, Citation]] = field(default_factory=dict)
-
-    def number(self, source: Citation) -> tuple[int, Citation]:
-        # A filing is one source, whether it was met as a feed item or through its text.
-        key = re.sub("^filed:", "filing:", source.key)
-        return self.sources.setdefault(key, (len(self.sources) + 1, source))
-
-    def line(self, checked: Checked) -> dict[str, Any]:
-        cites = sorted(dict(map(self.number, checked.sources)).items())
-        return {"checked": checked, "parts": checked.marked().split(UNVERIFIED), "cites": cites}
-
-    def lines(self, lines: Iterable[Checked]) -> list[dict[str, Any]]:
-        return [self.line(each) for each in lines]
+def report_of(study: Study, prose: outputs.StudyProse) -> Report:
+    layout = _Layout(study, prose)
+    sections = [section for section in layout.sections() if section.blocks]
+    return Report(sections=sections, warnings=warnings_of(study, prose))
 
 
-def render_report(study: Study, prose: Prose) -> str:
-    """It holds no wall time and no spend, so a study that was resumed gives the same bytes."""
-    brief, layout, synthesis = study.read_brief(), study.read_layout(), study.read_synthesis()
-    exhibits, findings, notes = exhibits_of(study), study.findings(), _Footnotes()
-    done, tasks, background = answered(findings), list(study.tasks.all()), study.read_background()
-    figures = [exhibits.figures[key] for key in layout.figures if key in exhibits.figures]
-    style = "\n".join(Path(str(finders.find(name))).read_text(encoding="utf-8") for name in STYLESHEETS)
-
-    def section(planned: Section) -> dict[str, Any]:
-        paragraphs = notes.lines(prose.sections.get(planned.id, ()))
-        return {
-            "heading": planned.heading,
-            "paragraphs": paragraphs,
-            "answers": [] if paragraphs else _answers(study, planned, findings, notes),
-            "displays": [exhibits.displays[key] for key in planned.exhibits if key in exhibits.displays],
-        }
-
-    # In the template's order, which is what numbers the sources.
-    page = {
-        "figures": [(each, notes.number(each.source)) for each in figures],
-        "summary": notes.lines(prose.summary),
-        "conclusions": notes.lines(synthesis.findings),
-        "sections": [section(each) for each in layout.sections],
-        "other_findings": notes.lines(each for each in findings if not each.question and not prose.sections),
-        "background": notes.lines(each for each in background.findings if _is_new(each, findings, prose)),
-        "contradictions": [(each.topic, notes.lines([each.one, each.other])) for each in synthesis.contradictions],
-        "risks": notes.lines(synthesis.risks),
-        "ideas": notes.lines(synthesis.recommendations),
-    }
-    not_run = Counter(task.error for task in tasks if task.status == TaskState.SKIPPED)  # By cause.
-    results = [task.read_result() for task in tasks]
-    outputs = [background, brief, *results, synthesis, layout, prose]
-    warnings: list[Notice] = [each for output in outputs for each in output.warnings]
-    context = page | {
-        "study": study,
-        "companies": study.companies(),
-        "writers": _writers(study),
-        "by_code": prose.author == BUILTIN,
-        "fictional": desk_state().is_sample,
-        "brief": brief,
-        "coverage": coverage_of(brief, findings, study.reach.target),
-        "answered": len(done),
-        "has_findings": bool(findings),
-        "unanswered": [each for key, each in brief.questions.items() if key not in done],
-        "failed": [task for task in tasks if task.status == TaskState.FAILED],
-        "not_run": list(not_run.items()),
-        "gaps": list(dict.fromkeys([*background.gaps, *(gap for each in results for gap in each.gaps)])),
-        "follow_ups": [each for _, each in open_follow_ups(brief, tasks)[:_MOST_FOLLOW_UPS]],
-        "tasks": len(tasks) - not_run.total(),
-        "warnings": list(dict.fromkeys(each.detail for each in warnings)),
-        "sources": list(notes.sources.values()),
-        "style": mark_safe(style),
-        "policy": _policy(style),
-    }
-    return render_to_string("deep/report.html", context)
+def warnings_of(study: Study, prose: outputs.StudyProse) -> list[Notice]:
+    results = [task.read_result() for task in study.tasks.all()]
+    phases = [study.read_background(), study.read_brief(), *results, study.read_synthesis(), study.read_layout(), prose]
+    return list({each.fault: each for phase in phases for each in phase.warnings}.values())
 
 
-def policy_of(html: str) -> str:
-    """The Content-Security-Policy for a stored report, whichever version's stylesheet it carries."""
-    style = re.search(r"(?s)<style>(.*?)</style>", html)
-    return f"{_policy(style[1] if style else '')}; frame-ancestors 'none'"
+class _Layout:
+    def __init__(self, study: Study, prose: outputs.StudyProse) -> None:
+        self.study, self.prose = study, prose
+        self.brief, self.synthesis = study.read_brief(), study.read_synthesis()
+        self.findings, self.tasks = study.findings(), list(study.tasks.all())
+        self.exhibits = exhibits_of(study)
+
+    def sections(self) -> Iterator[Section]:
+        layout, synthesis = self.study.read_layout(), self.synthesis
+        yield Section(
+            heading="Summary", blocks=[*self.prose.summary, *self._key_figures(layout.figures), *self._conclusions()]
+        )
+        for planned in layout.sections:
+            displays = [self.exhibits.displays[key] for key in planned.exhibits if key in self.exhibits.displays]
+            text = self.prose.sections.get(planned.id) or self._findings_of(planned)
+            yield Section(heading=planned.heading, blocks=[*text, *displays])
+        yield Section(heading="Background", blocks=self._background())
+        disputes = [
+            block
+            for each in synthesis.contradictions
+            for block in (_heading(each.topic), *_listed([each.one, each.other], "sides"))
+        ]
+        yield Section(heading="Where sources disagree", blocks=disputes)
+        yield Section(heading="Risks", blocks=_listed(synthesis.risks, "bullets"))
+        if ideas := _listed(synthesis.recommendations, "bullets"):
+            yield Section(heading="Ideas", blocks=[*ideas, Remark(text=NOT_ORDERS, style="muted")])
+        yield Section(heading="What stayed unanswered", key="unanswered", blocks=self._unanswered())
+        yield Section(heading="How this was made", blocks=[Remarks(texts=self._method())])
+
+    def _key_figures(self, keys: list[str]) -> list[Block]:
+        figures = [self.exhibits.figures[key] for key in keys if key in self.exhibits.figures]
+        return [KeyFigures(figures=figures)] if figures else []
+
+    def _conclusions(self) -> list[Block]:
+        entries = []
+        for each in self.synthesis.findings:
+            count = each.independent_sources
+            sources = "One source" if count == 1 else f"{count} independent sources"
+            tag = sources if self.study.evidence_only else f"{sources}: {each.confidence} confidence"
+            entries.append(Entry(claim=each, tags=[SmallPrint(text=tag)]))
+        heading = [] if self.prose.author == BUILTIN else [_heading("Main findings")]
+        return [*heading, Entries(entries=entries)] if entries else []
+
+    def _findings_of(self, planned: outputs.OutlineSection) -> list[Block]:
+        """For a section with no prose. Events are all listed, by date; of the rest, what the summary has not said."""
+        asked = {each.id for item in self.brief.scope if item.id in planned.scope for each in item.questions}
+        found, said = (
+            [each for each in self.findings if each.question in asked],
+            {each.text for each in self.prose.summary},
+        )
+        found = list({each.text: each for each in found}.values())
+        events = sorted((each for each in found if each.day), key=lambda each: each.day or date.min)
+        return [*(each for each in found if not each.day and each.text not in said), *_listed(events, "bullets")]
+
+    def _background(self) -> list[Block]:
+        """A model weaves the background into its text. Code prints it, less what a section already says."""
+        unplaced = [each for each in self.findings if not each.question and not self.prose.sections]
+        said = {each.text for each in self.findings}
+        early = self.study.read_background().findings if self.prose.author == BUILTIN else []
+        return [*unplaced, *(each for each in early if each.text not in said)]
+
+    def _unanswered(self) -> list[Block]:
+        done, questions = answered(self.findings), self.brief.questions
+        coverage = coverage_of(self.brief, self.findings, self.study.reach.target)
+        count = f"{len(done)} of {words.count(len(questions), 'question')} {'has' if len(done) == 1 else 'have'}"
+        text = f"{count} evidence that fits: coverage of {coverage.current}%, against a target of {coverage.target}%."
+        follow_ups = open_follow_ups(self.brief, self.tasks)[:_MOST_FOLLOW_UPS]
+        return [
+            Remark(text=text),
+            *_remarks("", [each.text for key, each in questions.items() if key not in done]),
+            *_remarks("Gaps", self._gaps()),
+            *_remarks("Raised and not pursued", [each.question for _, each in follow_ups]),
+        ]
+
+    def _gaps(self) -> list[str]:
+        failed = [task for task in self.tasks if task.status == TaskState.FAILED]
+        not_run = Counter(task.error for task in self.tasks if task.status == TaskState.SKIPPED)
+        gaps = [*self.study.read_background().gaps, *(gap for task in self.tasks for gap in task.read_result().gaps)]
+        return [
+            *(f"The task “{task.goal}” failed. {task.error}" for task in failed),
+            *(f"{words.count(number, 'task was', 'tasks were')} not run. {cause}" for cause, number in not_run.items()),
+            *dict.fromkeys(gaps),
+        ]
+
+    def _method(self) -> list[str]:
+        reach, ran = self.study.reach, sum(task.status != TaskState.SKIPPED for task in self.tasks)
+        work = f"{words.count(ran, 'task')} in {words.count(self.study.iteration, 'round')}"
+        has_moves = any(each.day and each.figures and len(each.sources) > 1 for each in self.findings)
+        notes = [_CHECKS, *[_CONFIDENCE] * bool(self.synthesis.findings), *[_TIMING] * has_moves]
+        return [*self.brief.assumptions, f"{reach.label} depth: {work}, of at most {reach.rounds}.", *notes]
 
 
-def _policy(style: str) -> str:
-    digest = b64encode(sha256(style.encode()).digest()).decode()
-    return f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; base-uri 'none'; form-action 'none'"
+def _heading(text: str) -> Remark:
+    return Remark(text=text, style="heading")
 
 
-def _answers(study: Study, planned: Section, findings: list[Finding], notes: _Footnotes) -> list[dict[str, Any]]:
-    """For a section with no prose: each question that has findings, and those findings."""
-    questions = [each for item in study.read_brief().scope if item.id in planned.scope for each in item.questions]
-    return [
-        {"question": question.text, "lines": lines}
-        for question in questions
-        if (lines := notes.lines(each for each in findings if each.question == question.id))
-    ]
+def _listed(claims: Iterable[Claim], style: str) -> list[Block]:
+    entries = [Entry(claim=claim) for claim in claims]
+    return [Entries(entries=entries, style=style)] if entries else []
 
 
-def _is_new(line: Finding, findings: list[Finding], prose: Prose) -> bool:
-    """A model weaves the background into its text. Code prints it, less what a section already says."""
-    return prose.author == BUILTIN and all(line.text != each.text for each in findings)
-
-
-def _writers(study: Study) -> list[str]:
-    paid = study.runs.exclude(turns=None).order_by("pk").values_list("model", flat=True)
-    return list(dict.fromkeys(map(author_label, paid))) or [author_label(BUILTIN)]
+def _remarks(heading: str, texts: list[str]) -> list[Block]:
+    return [*([_heading(heading)] if heading else []), Remarks(texts=texts)] if texts else []

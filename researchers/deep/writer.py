@@ -2,24 +2,24 @@
 
 from typing import Protocol
 
-from research.briefs.evidence import Evidence
+from research.reports.evidence import Evidence
 from researchers.deep import drafts
 from researchers.deep.exhibits import Exhibits
 from researchers.deep.models import Task
-from researchers.tools.context import Context
+from researchers.deep.scope import StudyScope
+from researchers.engine.tools.context import ToolContext
 
 
 class Writer(Protocol):
-    def survey(self, context: Context) -> drafts.ContextDraft: ...
+    def survey(self, context: ToolContext, asked: StudyScope) -> drafts.ContextDraft: ...
 
-    def frame(self, evidence: Evidence) -> drafts.BriefDraft: ...
+    def frame(self, evidence: Evidence) -> drafts.StudyBriefDraft: ...
 
     def plan(self) -> drafts.PlanDraft: ...
 
-    def hands(self) -> int:
-        """How many tasks it can work side by side."""
+    def tasks_at_once(self) -> int: ...
 
-    def work(self, task: Task, context: Context, turns: int) -> drafts.TaskDraft: ...
+    def work(self, task: Task, context: ToolContext, turns: int) -> drafts.TaskDraft: ...
 
     def worth_trying(self, planned: list[drafts.PlannedTask]) -> list[drafts.PlannedTask]:
         """Those of a further round's tasks at which it could do better than before."""

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from research.briefs.evidence import Citation
+from research.core.citation import Citation
 from research.core.text import markdown_link, markdown_text, one_line
-from research.feed.titles import importance_of
+from research.feed.folding import one_for_each_story
 from research.notes.folder import has_file
 from research.notes.keywords import Keywords, terms_of
 from research.notes.models import Note, NoteKind
 from research.notes.search import plain_lines, search
 from research.notes.wording import label_of
-from researchers.digest.drafts import DigestDraft, Line, NoteDraft, TopicNews
-from researchers.digest.plan import Plan
+from researchers.digest.drafts import DigestDraft, NoteDraft, NoteLine, TopicNews
+from researchers.digest.plan import DigestPlan
 from researchers.digest.prose import gives_levels
 from researchers.digest.recall import earlier_notes, link_to
 
@@ -19,7 +19,7 @@ _EARLIER, _RELATED, _LEADING = 3, 2, 3
 _MENTION_LENGTH = 200
 
 
-def write_note(news: TopicNews, plan: Plan) -> NoteDraft:
+def write_note(news: TopicNews, plan: DigestPlan) -> NoteDraft:
     wording = news.wording
     # The last note is compared with this one whoever writes, so these are the ones before it.
     history = [
@@ -30,10 +30,10 @@ def write_note(news: TopicNews, plan: Plan) -> NoteDraft:
     description = wording.counted.format(stories=wording.stories(len(news.stories)), topic=news.topic)
     description += "".join(wording.leading.format(title=story.title) for story in _leading(news)[:1])
     title = label_of(news.topic, plan.day, wording)
-    return NoteDraft(news, title, description, history=[Line(line, "") for line in history])
+    return NoteDraft(news, title, description, history=[NoteLine(line, "") for line in history])
 
 
-def merge(drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: Plan) -> DigestDraft:
+def merge(drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: DigestPlan) -> DigestDraft:
     """`kept` are the notes on other topics that an earlier run of the day wrote."""
     quoted: set[str] = set()
     sections = []
@@ -45,14 +45,14 @@ def merge(drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: Plan) -> Dige
         quoted |= {story.key for story in leading}
         sections.append((news.topic, [_quote(story, news) for story in leading]))
     sections += [
-        (note.topic, [Line(markdown_text(note.description), note.description)])
+        (note.topic, [NoteLine(markdown_text(note.description), note.description)])
         for note in kept
         if not gives_levels(note.description)
     ]
     return DigestDraft(overview(drafts, kept, plan), sections)
 
 
-def overview(drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: Plan) -> str:
+def overview(drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: DigestPlan) -> str:
     wording = plan.wording
     counts = {each.news.topic: len(each.news.stories) for each in drafts} | {n.topic: n.story_count for n in kept}
     topics = (
@@ -70,20 +70,20 @@ def mention(story: Citation, news: TopicNews) -> str:
     return "" if gives_levels(excerpt) else " " + news.wording.mention.format(text=markdown_text(excerpt))
 
 
-def _quote(story: Citation, news: TopicNews) -> Line:
+def _quote(story: Citation, news: TopicNews) -> NoteLine:
     publisher = f" *{markdown_text(story.publisher)}*" if story.publisher else ""
-    return Line(markdown_link(story.title, story.url) + mention(story, news) + publisher, story.title)
+    return NoteLine(markdown_link(story.title, story.url) + mention(story, news) + publisher, story.title)
 
 
 def _leading(news: TopicNews) -> list[Citation]:
-    """Of the note's stories, those that name the topic in their title, if any does. Reported events come first."""
+    """Of the note's stories, those that name the topic in their title, if any does, and one for each event."""
     keywords = Keywords(news.topic)
     fit = [story for story in news.latest if not story.suspicious and not gives_levels(story.title)]
     titled = [story for story in fit if keywords.match(terms_of(story.title))]
-    return sorted(titled or fit, key=lambda story: -importance_of(story.title))
+    return one_for_each_story(titled or fit)
 
 
-def _related(topic: str, plan: Plan) -> list[Note]:
+def _related(topic: str, plan: DigestPlan) -> list[Note]:
     """Earlier notes on other topics that speak of this one."""
     others = Note.objects.before(plan.now).filter(kind=NoteKind.TOPIC, day__lt=plan.day).exclude(topic=topic)
     keywords, latest = Keywords(topic), dict[str, Note]()

@@ -27,7 +27,7 @@ def due_slot(following: Following, now: datetime, *, on_tape: bool) -> datetime 
     slot = _slot(following, now, 0)
     if slot > now and on_tape:
         slot = _slot(following, now, -1)
-    if not following.daily or not following.daily_since <= slot <= now:
+    if not following.is_due_daily or not following.daily_since <= slot <= now:
         return None
     # A late digest must not replace notes that someone has since written from fresher news.
     day = slot.astimezone(zone_of(following)).date()

@@ -4,27 +4,28 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from research.briefs.evidence import Citation, Evidence
+from research.core.citation import Citation
 from research.core.text import gives_orders, plain
 from research.feed.headlines import store_headlines
 from research.feed.models import SCHEDULED, Item
 from research.feed.muting import unmuted
 from research.market.clock import market_now
 from research.market.providers import sources_for, vendor
+from research.reports.evidence import Evidence
 from research.sources.base import NotCoveredError, NotSetUpError, Source, SourceError
 from research.sources.records import Headline
 from research.sources.vendors.cls import Cls, Telegram
-from researchers.digest.plan import Plan, require_source
+from researchers.digest.plan import DigestPlan, require_source
 
 Progress = Callable[[str], None]
 
 
-def gather(plan: Plan, progress: Progress) -> list[Citation]:
+def gather(plan: DigestPlan, progress: Progress) -> list[Citation]:
     require_source(plan.source)
     return _from_cls(plan, progress) if plan.source == "cls" else _from_feed(plan, progress)
 
 
-def _from_feed(plan: Plan, progress: Progress) -> list[Citation]:
+def _from_feed(plan: DigestPlan, progress: Progress) -> list[Citation]:
     _fill_feed(plan, progress)
     # An item of no importance was withdrawn, as when its publisher is muted.
     items = Item.objects.filter(at__range=(plan.since, plan.now), dated=True, importance__gt=0)
@@ -33,7 +34,7 @@ def _from_feed(plan: Plan, progress: Progress) -> list[Citation]:
     return [evidence.citations[evidence.show_item(item)] for item in items.with_symbols().order_by("-at", "key")]
 
 
-def _fill_feed(plan: Plan, progress: Progress) -> None:
+def _fill_feed(plan: DigestPlan, progress: Progress) -> None:
     """Ask for the whole window. The feed's own refresh asks only for what is new, and a window may lie before that."""
     span = (plan.since - timedelta(seconds=1), plan.now)
     fetches: list[tuple[Source, str, Callable[[], list[Headline]]]] = [
@@ -58,7 +59,7 @@ def _fill_feed(plan: Plan, progress: Progress) -> None:
         raise absences[0] if absences else NotSetUpError("No source of news is switched on. See the Sources page.")
 
 
-def _from_cls(plan: Plan, progress: Progress) -> list[Citation]:
+def _from_cls(plan: DigestPlan, progress: Progress) -> list[Citation]:
     telegrams = vendor(Cls).telegrams(
         plan.since,
         plan.now,

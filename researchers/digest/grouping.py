@@ -6,21 +6,22 @@ from functools import partial
 
 from pydantic import Field
 
-from research.briefs.checks import Notice
-from research.briefs.evidence import Citation, Evidence
 from research.core import words
+from research.core.citation import Citation
 from research.core.errors import RefusedError
 from research.core.shapes import Shape
 from research.core.text import fenced
 from research.notes.keywords import Keywords, terms_of
+from research.reports.claims import Notice
+from research.reports.evidence import Evidence
 from researchers.digest.drafts import prompt_named, story_line
-from researchers.digest.plan import Plan
+from researchers.digest.plan import DigestPlan
 from researchers.engine import budget
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.loop import Assignment, converse
 from researchers.engine.models import Run
 from researchers.engine.requests import preamble_bytes, room_in_bytes
 from researchers.engine.work import report
-from researchers.llm.types import ModelChoice
 
 # The whole prompt stays under 100,000 characters, with room for a repair. It is measured in bytes because that is
 # how a request's cost is reserved: 90,000 Chinese characters would not fit a run's usual cap.
@@ -29,7 +30,7 @@ _SUMMARY_LENGTH = 240
 _LEAST_TURNS_TO_WRITE = 2  # One note, and the merge.
 
 
-class Group(Shape):
+class TopicGroup(Shape):
     topic: str | int = Field(description="The topic's reference, such as T1.")
     stories: list[str | int] = Field([], description="References, such as S12.")
 
@@ -37,10 +38,10 @@ class Group(Shape):
 class Groups(Shape):
     """Submit the stories that belong to each topic."""
 
-    groups: list[Group]
+    groups: list[TopicGroup]
 
 
-def group_by_keyword(plan: Plan, stories: list[Citation]) -> dict[str, list[Citation]]:
+def group_by_keyword(plan: DigestPlan, stories: list[Citation]) -> dict[str, list[Citation]]:
     terms = [terms_of(f"{story.title} {story.summary}") for story in stories]
     return {
         topic: [story for story, words in zip(stories, terms, strict=True) if keywords.match(words)]
@@ -49,7 +50,7 @@ def group_by_keyword(plan: Plan, stories: list[Citation]) -> dict[str, list[Cita
 
 
 def group_with_model(
-    run: Run, choice: ModelChoice, plan: Plan, stories: list[Citation]
+    run: Run, choice: ModelChoice, plan: DigestPlan, stories: list[Citation]
 ) -> tuple[dict[str, list[Citation]], list[Notice]]:
     """With a notice for an answer of which nothing could be read, so that it does not pass for a quiet day."""
     evidence = Evidence()
@@ -105,7 +106,7 @@ def _reference(written: str | int, letter: str) -> str:
     return letter + str(written).strip("[] ").upper().removeprefix(letter)
 
 
-def _topic_of(group: Group, topics: list[str]) -> str | None:
+def _topic_of(group: TopicGroup, topics: list[str]) -> str | None:
     """A model may give the topic itself in place of its reference."""
     by_reference = {f"T{number}": topic for number, topic in enumerate(topics, 1)}
     written = str(group.topic)

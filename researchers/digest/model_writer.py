@@ -1,24 +1,31 @@
 """A model writes each topic's note, then merges the notes."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pydantic import Field
 
-from research.briefs.evidence import Evidence
 from research.core.shapes import Shape
 from research.core.text import fenced, one_line
+from research.facts import Facts
 from research.notes.folder import digest_path, topic_path
 from research.notes.models import Note
-from research.notes.wording import CHINESE, Wording, label_of
+from research.notes.wording import CHINESE, NoteLanguage, label_of
+from research.reports.checker import Checker
+from research.reports.drafts import DraftLine
+from research.reports.evidence import Evidence
 from researchers.digest.drafts import DigestDraft, NoteDraft, TopicNews, prompt_named, story_line
-from researchers.digest.plan import Plan
-from researchers.digest.prose import Point, Prose, gives_levels
+from researchers.digest.plan import DigestPlan
+from researchers.digest.prose import NoteCheck, gives_levels
 from researchers.digest.recall import Recall, earlier_notes, link_to, retold, same_day, search_notes
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.loop import TURNS_TO_SUBMIT, Assignment, UnusableError, converse
 from researchers.engine.models import Run
-from researchers.engine.tools import Tool
-from researchers.llm.types import ModelChoice
-from researchers.tools.memory import recalled
+from researchers.engine.second_reading import checked_twice
+from researchers.engine.tool import Tool
+from researchers.engine.tools.catalog import desk_tools
+from researchers.engine.tools.context import ToolContext
+from researchers.engine.tools.memory import recalled
 
 MAX_SEARCHES = 3
 _MOST_POINTS, _MOST_SECTIONS = 8, 24
@@ -30,28 +37,31 @@ class SubmittedNote(Shape):
 
     title: str = Field("", description="What happened, in a few words.")
     description: str = Field("", description="One sentence.")
-    today: list[Point] = Field([], description="Up to six points on the stories, the most important first.")
-    history: list[Point] = Field([], description="Up to three points on what earlier notes add.")
+    today: list[DraftLine] = Field([], description="Up to six points on the stories, the most important first.")
+    history: list[DraftLine] = Field([], description="Up to three points on what earlier notes add.")
 
 
-class Section(Shape):
+class DigestSection(Shape):
     heading: str
-    points: list[Point] = []
+    points: list[DraftLine] = []
 
 
 class SubmittedDigest(Shape):
     """Submit the day's digest."""
 
     description: str = Field("", description="The day in one or two sentences.")
-    sections: list[Section] = Field([], description="One for each topic, and one for what they share, if anything.")
+    sections: list[DigestSection] = Field(
+        [], description="One for each topic, and one for what they share, if anything."
+    )
 
 
-def write_note(run: Run, choice: ModelChoice, news: TopicNews, plan: Plan, turns: int) -> NoteDraft:
+def write_note(run: Run, choice: ModelChoice, news: TopicNews, plan: DigestPlan, turns: int) -> NoteDraft:
     searches = max(0, min(MAX_SEARCHES, turns - TURNS_TO_SUBMIT))
-    evidence, path = Evidence(), topic_path(news.topic, plan.day)
+    context, path = ToolContext(plan.now), topic_path(news.topic, plan.day)
+    evidence = context.evidence
     stories = "\n".join(story_line(story, evidence, plan) for story in news.latest)
     blocks = [
-        f"Topic: {news.topic}\n{_setting(plan, news.wording)}\nSearches allowed: {searches}.",
+        f"Topic: {news.topic}\n{_setting(plan, news.wording)}\nTool calls allowed: {searches}.",
         f"The latest {len(news.latest)} of {len(news.stories)} stories:\n{fenced(stories)}",
         *(
             f"The last note on this topic, {link_to(note)}:\n{fenced(retold(note, evidence))}"
@@ -60,32 +70,33 @@ def write_note(run: Run, choice: ModelChoice, news: TopicNews, plan: Plan, turns
         _replaced(same_day(path, plan), evidence),
     ]
 
-    def review(submitted: SubmittedNote) -> NoteDraft:
-        prose = Prose(evidence, news.wording, plan.now, path)
+    def review(submitted: SubmittedNote, checker: Checker) -> NoteDraft:
+        prose = NoteCheck(checker, news.wording, path)
         title, description = prose.heading(submitted.title, 160), prose.heading(submitted.description, 500)
         today, history = (prose.lines(points[:_MOST_POINTS]) for points in (submitted.today, submitted.history))
         if not today and not description:
             raise UnusableError("The note says nothing. Give a description, and points under `today`.")
         title = title or label_of(news.topic, plan.day, news.wording)
-        return NoteDraft(
-            news, title, description or one_line(today[0].text, 300), today, history, prose.checker.notices
-        )
+        return NoteDraft(news, title, description or one_line(today[0].text, 300), today, history, prose.notices)
 
+    checker = context.checker()
     assignment = Assignment(
         system=prompt_named("note"),
         prompt="\n\n".join(filter(None, blocks)),
         submit="submit_note",
         shape=SubmittedNote,
-        tools=[Tool.of(search_notes, Recall(plan, evidence))] if searches else [],
-        faults=lambda submitted: [notice.detail for notice in review(submitted).notices],
+        tools=[Tool.of(search_notes, Recall(plan, evidence)), *desk_tools(context)] if searches else [],
+        faults=lambda submitted: [notice.fault for notice in review(submitted, checker.afresh()).notices],
         task=f"topic {plan.topics.index(news.topic) + 1}: {one_line(news.topic, 40)}",
         max_tool_calls=searches,
         max_turns=turns,
     )
-    return review(converse(run, choice, assignment))
+    return checked_twice(run, choice, checker, partial(review, converse(run, choice, assignment)))
 
 
-def merge(run: Run, choice: ModelChoice, drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: Plan) -> DigestDraft:
+def merge(
+    run: Run, choice: ModelChoice, drafts: Sequence[NoteDraft], kept: Sequence[Note], plan: DigestPlan
+) -> DigestDraft:
     """`kept` are the notes on other topics that an earlier run of the day wrote."""
     evidence, path = Evidence(), digest_path(plan.day, plan.wording)
     room = _MERGED_LENGTH // (len(drafts) + len(kept))
@@ -97,8 +108,8 @@ def merge(run: Run, choice: ModelChoice, drafts: Sequence[NoteDraft], kept: Sequ
         _replaced(same_day(path, plan), evidence),
     ]
 
-    def review(submitted: SubmittedDigest) -> DigestDraft:
-        prose = Prose(evidence, plan.wording, plan.now, path)
+    def review(submitted: SubmittedDigest, checker: Checker) -> DigestDraft:
+        prose = NoteCheck(checker, plan.wording, path)
 
         def allowed(text: str) -> str:
             if not gives_levels(text):
@@ -113,20 +124,21 @@ def merge(run: Run, choice: ModelChoice, drafts: Sequence[NoteDraft], kept: Sequ
                 sections.append((prose.heading(allowed(section.heading), 120) or plan.wording.today, lines))
         if not sections and not description:
             raise UnusableError("The digest says nothing that may be published. Name no targets or entry points.")
-        return DigestDraft(description or one_line(sections[0][1][0].text, 300), sections, prose.checker.notices)
+        return DigestDraft(description or one_line(sections[0][1][0].text, 300), sections, prose.notices)
 
+    checker = Checker(evidence, Facts(plan.now))
     assignment = Assignment(
         system=prompt_named("digest"),
         prompt="\n\n".join(filter(None, blocks)),
         submit="submit_digest",
         shape=SubmittedDigest,
-        faults=lambda submitted: [notice.detail for notice in review(submitted).notices],
+        faults=lambda submitted: [notice.fault for notice in review(submitted, checker.afresh()).notices],
         task="merge",
     )
-    return review(converse(run, choice, assignment))
+    return checked_twice(run, choice, checker, partial(review, converse(run, choice, assignment)))
 
 
-def _setting(plan: Plan, wording: Wording) -> str:
+def _setting(plan: DigestPlan, wording: NoteLanguage) -> str:
     language = "Chinese" if wording is CHINESE else "the language of the topic, or English where that is unclear"
     return f"{plan.window_in_words(wording)}\nWrite in {language}."
 

@@ -21,3 +21,7 @@ class Following(models.Model):
 
     def __str__(self) -> str:
         return ", ".join(self.topics)
+
+    @property
+    def is_due_daily(self) -> bool:
+        return self.daily and bool(self.topics)

@@ -6,28 +6,28 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from research.briefs.checks import Notice
 from research.core import words
 from research.core.errors import DeskError, RefusedError
 from research.core.shapes import Shape
 from research.core.text import one_line
 from research.notes.folder import notes_folder
 from research.notes.wording import ENGLISH
+from research.reports.claims import Notice
 from researchers.digest import builtin, model_writer
 from researchers.digest.drafts import DigestDraft, NoteDraft, TopicNews
 from researchers.digest.gather import gather
 from researchers.digest.grouping import group_by_keyword, group_with_model
-from researchers.digest.plan import Plan, decision_time
+from researchers.digest.plan import DigestPlan, decision_time
 from researchers.digest.publish import kept_notes, publish
 from researchers.engine import budget
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.loop import TURNS_TO_SUBMIT
 from researchers.engine.models import Run
 from researchers.engine.runs import model_for
 from researchers.engine.work import StoppedError, report
-from researchers.llm.types import ModelChoice
 
 
-class Outcome(Shape):
+class DigestOutcome(Shape):
     status: Literal["completed", "skipped"]
     path: str | None = Field(None, description="The digest's file.")
     notes: list[str] = Field([], description="The files of the topic notes that this run wrote.")
@@ -39,7 +39,7 @@ class Outcome(Shape):
 
 def run_digest(run: Run) -> dict[str, Any]:
     """Params: a `Plan`."""
-    choice, plan = model_for(run), Plan.model_validate(run.params)
+    choice, plan = model_for(run), DigestPlan.model_validate(run.params)
     decision_time(plan.now)  # A tape's clock may have gone back while this was queued.
     stories = gather(plan, partial(report, run))
     groups, misread = (
@@ -48,7 +48,7 @@ def run_digest(run: Run) -> dict[str, Any]:
     news = [TopicNews(topic, plan.wording_for(topic), found) for topic, found in groups.items() if found]
     if not news:
         reason = misread[0].detail if misread else _why_skipped(plan, len(stories))
-        return Outcome(status="skipped", reason=reason, warnings=misread, stories=len(stories)).model_dump()
+        return DigestOutcome(status="skipped", reason=reason, warnings=misread, stories=len(stories)).model_dump()
 
     drafts, failures = _research(run, choice, plan, news)
     report(run, "Merging the notes")
@@ -58,7 +58,7 @@ def run_digest(run: Run) -> dict[str, Any]:
     digest, notes = publish(
         plan, run.model, drafts, replace(merged, notices=misread + failures + merged.notices), quiet
     )
-    return Outcome(
+    return DigestOutcome(
         status="completed",
         path=str(notes_folder() / digest.key),
         notes=[str(notes_folder() / note.key) for note in notes],
@@ -68,7 +68,9 @@ def run_digest(run: Run) -> dict[str, Any]:
     ).model_dump()
 
 
-def _research(run: Run, choice: ModelChoice, plan: Plan, news: list[TopicNews]) -> tuple[list[NoteDraft], list[Notice]]:
+def _research(
+    run: Run, choice: ModelChoice, plan: DigestPlan, news: list[TopicNews]
+) -> tuple[list[NoteDraft], list[Notice]]:
     drafts, errors = [], {}
     for done, each in enumerate(news):
         report(run, f"Writing note {done + 1} of {len(news)}: {each.topic}")
@@ -96,7 +98,7 @@ def _turns_for(run: Run, topics_left: int) -> int:
     return max(1, (budget.turns_left(run) - TURNS_TO_SUBMIT) // topics_left)
 
 
-def _merge(run: Run, choice: ModelChoice, plan: Plan, drafts: list[NoteDraft]) -> DigestDraft:
+def _merge(run: Run, choice: ModelChoice, plan: DigestPlan, drafts: list[NoteDraft]) -> DigestDraft:
     kept = kept_notes(plan, (each.news.topic for each in drafts))
     if choice.is_builtin:
         return builtin.merge(drafts, kept, plan)
@@ -110,7 +112,7 @@ def _merge(run: Run, choice: ModelChoice, plan: Plan, drafts: list[NoteDraft]) -
         return DigestDraft(builtin.overview(drafts, kept, plan), [], [notice])
 
 
-def _why_skipped(plan: Plan, stories: int) -> str:
+def _why_skipped(plan: DigestPlan, stories: int) -> str:
     window = f"from {plan.moment(plan.since, ENGLISH)} to {plan.moment(plan.now, ENGLISH)} ({plan.timezone})"
     if not stories:
         return f"The source has no stories at all {window}. Try a longer window."

@@ -11,7 +11,7 @@ from research.core.clock import CHICAGO, parse_instant
 from research.core.errors import InputError, RefusedError
 from research.core.shapes import Shape
 from research.market.clock import desk_state, market_now
-from research.notes.wording import CHINESE, ENGLISH, Wording
+from research.notes.wording import CHINESE, ENGLISH, NoteLanguage
 from researchers.digest.models import Following
 from researchers.digest.topics import parse_topics, wording_of
 
@@ -39,7 +39,7 @@ class DigestRequest(Shape):
     builtin: bool = Field(False, description="Use the free built-in Researcher, whatever model is chosen.")
 
 
-class Plan(Shape):
+class DigestPlan(Shape):
     """A run's parameters."""
 
     topics: list[str]
@@ -63,29 +63,29 @@ class Plan(Shape):
         return self.now.astimezone(self.zone).date()
 
     @property
-    def wording(self) -> Wording:
+    def wording(self) -> NoteLanguage:
         return wording_of(self.topics, CHINESE if self.source == "cls" else ENGLISH)
 
-    def wording_for(self, topic: str) -> Wording:
+    def wording_for(self, topic: str) -> NoteLanguage:
         return wording_of([topic], self.wording)
 
-    def moment(self, when: dt.datetime, wording: Wording) -> str:
+    def moment(self, when: dt.datetime, wording: NoteLanguage) -> str:
         local = when.astimezone(self.zone)
         return f"{wording.day(local.date())} {local:%H:%M}"
 
-    def window_in_words(self, wording: Wording) -> str:
+    def window_in_words(self, wording: NoteLanguage) -> str:
         since, now = self.moment(self.since, wording), self.moment(self.now, wording)
         return wording.window.format(since=since, now=now, zone=self.timezone)
 
 
-def plan_for(request: DigestRequest) -> Plan:
+def plan_for(request: DigestRequest) -> DigestPlan:
     saved = Following.objects.first()
     source = request.source or (saved.source if saved else "feed")
     if saved is None or saved.source != source:
         saved = Following()
     require_source(source)
     zone = ZoneInfo(zone_name(request.timezone or saved.timezone or DEFAULT_ZONES[source]))
-    plan = Plan(
+    plan = DigestPlan(
         topics=(saved.topics if request.topics is None else parse_topics(request.topics)) or DEFAULT_TOPICS[source],
         source=source,
         window_hours=request.window_hours or saved.window_hours,

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
 
-from pydantic import Field
-
-from research.briefs.checks import UNVERIFIED, Checker, defanged
-from research.briefs.evidence import Citation, Evidence
-from research.core.shapes import Shape
-from research.core.text import markdown_link, markdown_text, one_line
+from research.core.text import one_line
 from research.notes.folder import notes_folder
 from research.notes.links import WIKILINK, Link, existing_path
 from research.notes.models import Note
-from research.notes.wording import Wording
-from researchers.digest.drafts import Line
+from research.notes.wording import NoteLanguage
+from research.reports.as_markdown import MarkdownWriter
+from research.reports.checker import Checker
+from research.reports.claims import Notice
+from research.reports.drafts import DraftLine
+from research.reports.footnotes import Footnotes
+from research.reports.links import defanged
+from researchers.digest.drafts import NoteLine
 
-# While a sentence is checked, a good link stands as ⟦L0 label⟧: its label is checked, and its path is not.
-_HELD = re.compile(r"!*⟦L(\d+) ([^⟦⟧]*)⟧")
-_MARKS = re.compile(r"⟦(?:L\d+ ?)?|⟧")
+# While a sentence is checked, a good link stands as ⟦·· label⟧: its label is checked, and its path is not.
+# The dots count the links, because a digit would be read as part of the sentence.
+_HELD = re.compile(r"!*⟦(·+) ([^⟦⟧]*)⟧")
+_MARKS = re.compile(r"⟦(?:·+ ?)?|⟧")
 _ADVICE = re.compile(
     r"""(?ix) \b(price\s+targets?|target\s+prices?|targets?\s+(of|at|to|is)\s+\W?\d[\d,.]*(?![\d,.]*\s?(%|[a-z]+illion))
     | targets?\W+[$€£¥]\d[\d,.]*(?![\d,.]*\s?([a-z]+illion|[bm]n?\b))
@@ -31,58 +32,60 @@ _ADVICE = re.compile(
 )
 
 
-class Point(Shape):
-    text: str = Field(description="One or two plain sentences. Link an earlier note as [[path|label]].")
-    sources: list[str] = Field([], description="References of the stories that it rests on, such as S3.")
-
-
 def gives_levels(text: str) -> bool:
     """Whether text names a price target or a point at which to trade. A heuristic, behind the prompt's own rule."""
     return bool(_ADVICE.search(text))
 
 
-def citation(number: int, story: Citation) -> str:
-    return markdown_link(f"[{number}]", story.url)
-
-
-class Prose:
+class NoteCheck:
     """Checks one note or digest. `own_path` is its own file, to which it may not link."""
 
-    def __init__(self, evidence: Evidence, wording: Wording, now: datetime, own_path: str) -> None:
-        self.checker, self.wording, self.now, self.own_path = Checker(evidence), wording, now, own_path
+    def __init__(self, checker: Checker, wording: NoteLanguage, own_path: str) -> None:
+        self.checker, self.wording, self.own_path = checker, wording, own_path
 
-    def lines(self, points: Iterable[Point]) -> list[Line]:
+    @property
+    def notices(self) -> list[Notice]:
+        return [
+            Notice(code=each.code, detail=_MARKS.sub("", each.detail), withheld=_MARKS.sub("", each.withheld))
+            for each in self.checker.notices
+        ]
+
+    def lines(self, points: Iterable[DraftLine]) -> list[NoteLine]:
         return [line for line in map(self._line, points) if line.text]
 
     def heading(self, text: str, limit: int) -> str:
         """A title or a description: plain text, whose figures may come from any story that was shown."""
         unlinked = one_line(WIKILINK.sub(lambda found: Link.of(found).label, text), limit)
-        marked = self.checker.check(unlinked, self.checker.evidence.citations).marked()
-        return re.sub(r"\[\[|\]\]", "", marked).replace(UNVERIFIED, self.wording.unverified)
+        marked = self.checker.label(unlinked, self.checker.evidence.citations).marked(self.wording.unverified)
+        return re.sub(r"\[\[|\]\]", "", marked)
 
-    def _line(self, point: Point) -> Line:
+    def _line(self, point: DraftLine) -> NoteLine:
         paths: list[str] = []
+        mark = self.wording.unverified
 
         def hold(found: re.Match[str]) -> str:
             link = Link.of(found)
             if not (path := self._path_of(link)):
                 return link.label
             paths.append(path)
-            return f"⟦L{len(paths) - 1} {link.label}⟧"
+            return f"⟦{'·' * len(paths)} {link.label}⟧"
 
         def restore(found: re.Match[str]) -> str:
-            return str(Link(paths[int(found[1])], found[2].replace("\\", "")))
+            return str(Link(paths[len(found[1]) - 1], found[2].replace("\\", "")))
 
-        checked = self.checker.check(WIKILINK.sub(hold, _MARKS.sub("", point.text)), point.sources)
-        marked = checked.marked().replace(UNVERIFIED, self.wording.unverified)
-        numbers = {story.key: number for number, story in enumerate(self.checker.evidence.citations.values(), 1)}
-        cited = "".join(f" {citation(numbers[story.key], story)}" for story in checked.sources)
-        markdown = _MARKS.sub("", _HELD.sub(restore, markdown_text(marked)))
-        return Line(markdown + cited, _MARKS.sub("", marked).strip(), checked.sources)
+        claim = self.checker.check(point.model_copy(update={"text": WIKILINK.sub(hold, _MARKS.sub("", point.text))}))
+        # A note lists its stories as they were shown, and a citation takes its number from that list.
+        writer = MarkdownWriter(Footnotes(self.checker.evidence.citations.values()), mark=mark, links=True)
+        markdown = _MARKS.sub("", _HELD.sub(restore, writer.claim(claim)))
+        return NoteLine(markdown, _MARKS.sub("", claim.marked(mark)).strip(), claim.sources)
 
     def _path_of(self, link: Link) -> str | None:
         path = existing_path(link.target, notes_folder())
-        if path and path != self.own_path and not Note.objects.files().filter(key=path, as_of__gt=self.now).exists():
+        if (
+            path
+            and path != self.own_path
+            and not Note.objects.files().filter(key=path, as_of__gt=self.checker.facts.now).exists()
+        ):
             return path
         self.checker.warn("dropped_link", f"A link to “{defanged(link.target)}” was removed: it names no earlier note.")
         return None

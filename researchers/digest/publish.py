@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from research.briefs.checks import Checker, Notice
-from research.briefs.evidence import Citation, Evidence
 from research.calls.models import BUILTIN, author_label
+from research.core.citation import Citation
 from research.core.text import markdown_link, markdown_text
 from research.notes import folder
 from research.notes.links import Link
 from research.notes.models import Note, NoteKind
-from research.notes.wording import Wording
+from research.notes.wording import NoteLanguage
+from research.reports.checker import suspicions
+from research.reports.claims import Notice
 from researchers.digest.builtin import mention
-from researchers.digest.drafts import DigestDraft, Line, NoteDraft, TopicNews
-from researchers.digest.plan import Plan
+from researchers.digest.drafts import DigestDraft, NoteDraft, NoteLine, TopicNews
+from researchers.digest.plan import DigestPlan
 from researchers.digest.recall import earlier_notes, link_to
 
 
-def kept_notes(plan: Plan, rewritten: Iterable[str]) -> list[Note]:
+def kept_notes(plan: DigestPlan, rewritten: Iterable[str]) -> list[Note]:
     """The notes of the day's earlier digest that this run does not rewrite. The new digest still covers them."""
     notes = Note.objects.known(plan.now).filter(kind=NoteKind.TOPIC, day=plan.day).exclude(topic__in=list(rewritten))
     linked = notes.filter(backlinks__key=folder.digest_path(plan.day, plan.wording)).order_by("pk")
@@ -25,7 +26,7 @@ def kept_notes(plan: Plan, rewritten: Iterable[str]) -> list[Note]:
 
 
 def publish(
-    plan: Plan, model: str, drafts: Sequence[NoteDraft], digest: DigestDraft, quiet: Sequence[str]
+    plan: DigestPlan, model: str, drafts: Sequence[NoteDraft], digest: DigestDraft, quiet: Sequence[str]
 ) -> tuple[Note, list[Note]]:
     """`quiet` are the topics that had no news."""
     with folder.writing():
@@ -37,7 +38,7 @@ def publish(
     return published, notes
 
 
-def _publish_note(draft: NoteDraft, plan: Plan, model: str) -> Note:
+def _publish_note(draft: NoteDraft, plan: DigestPlan, model: str) -> Note:
     news, wording = draft.news, draft.news.wording
     evidence = [f"{number}. {_evidence(story, news, plan, model)}" for number, story in enumerate(news.latest, 1)]
     more = wording.latest_only.format(shown=len(news.latest), stories=wording.stories(len(news.stories)))
@@ -61,11 +62,11 @@ def _publish_note(draft: NoteDraft, plan: Plan, model: str) -> Note:
         symbols=[symbol for symbol, _ in symbols.most_common(5)],
     )
     searchable = [*(line.text for line in (*draft.today, *draft.history)), *(story.title for story in news.latest)]
-    _complete(note, blocks, [*draft.notices, *_flags(news.latest)], plan, model, wording)
-    return folder.publish(note, " ".join(searchable), [news.topic])
+    _complete(note, blocks, [*draft.notices, *suspicions(news.latest)], plan, model, wording)
+    return folder.publish(note, " ".join(searchable), [news.topic], plan.zone)
 
 
-def _publish_digest(draft: DigestDraft, notes: list[Note], quiet: list[str], plan: Plan, model: str) -> Note:
+def _publish_digest(draft: DigestDraft, notes: list[Note], quiet: list[str], plan: DigestPlan, model: str) -> Note:
     wording = plan.wording
     blocks = [
         *(_section(heading, lines) for heading, lines in draft.sections if lines),
@@ -84,23 +85,25 @@ def _publish_digest(draft: DigestDraft, notes: list[Note], quiet: list[str], pla
     )
     searchable = " ".join([digest.title, *(line.text for _, lines in draft.sections for line in lines)])
     _complete(digest, blocks, draft.notices, plan, model, wording)
-    return folder.publish(digest, searchable, [note.topic for note in notes])
+    return folder.publish(digest, searchable, [note.topic for note in notes], plan.zone)
 
 
-def _complete(note: Note, blocks: list[str], notices: list[Notice], plan: Plan, model: str, wording: Wording) -> None:
+def _complete(
+    note: Note, blocks: list[str], notices: list[Notice], plan: DigestPlan, model: str, wording: NoteLanguage
+) -> None:
     note.text, note.warnings = "\n\n".join(filter(None, blocks)), [notice.model_dump() for notice in notices]
     note.as_of, note.day, note.model, note.language = plan.now, plan.day, model, wording.code
 
 
-def _bullets(lines: Iterable[Line]) -> str:
+def _bullets(lines: Iterable[NoteLine]) -> str:
     return "\n".join(f"- {line.markdown}" for line in lines)
 
 
-def _section(heading: str, lines: Iterable[Line]) -> str:
+def _section(heading: str, lines: Iterable[NoteLine]) -> str:
     return f"## {markdown_text(heading)}\n\n{_bullets(lines)}"
 
 
-def _evidence(story: Citation, news: TopicNews, plan: Plan, model: str) -> str:
+def _evidence(story: Citation, news: TopicNews, plan: DigestPlan, model: str) -> str:
     wording, why = news.wording, mention(story, news) if model == BUILTIN else ""
     parts = [
         markdown_text(story.publisher),
@@ -111,11 +114,11 @@ def _evidence(story: Citation, news: TopicNews, plan: Plan, model: str) -> str:
     return f"{markdown_link(story.title, story.url)}{why} *{' · '.join(filter(None, parts))}*"
 
 
-def _comparison(draft: NoteDraft, plan: Plan) -> list[Line]:
+def _comparison(draft: NoteDraft, plan: DigestPlan) -> list[NoteLine]:
     """Every note links to the last on its topic, so that the history has no hole whatever a model writes."""
     news, wording = draft.news, draft.news.wording
     return [
-        Line(
+        NoteLine(
             wording.compared.format(
                 link=link_to(last),
                 before=wording.stories(last.story_count),
@@ -127,14 +130,6 @@ def _comparison(draft: NoteDraft, plan: Plan) -> list[Line]:
     ]
 
 
-def _provenance(plan: Plan, model: str, wording: Wording) -> str:
+def _provenance(plan: DigestPlan, model: str, wording: NoteLanguage) -> str:
     by_model = wording.by_model.format(writer=markdown_text(author_label(model)))
     return f"*{markdown_text(plan.window_in_words(wording))} {wording.by_keyword if model == BUILTIN else by_model}*"
-
-
-def _flags(stories: Iterable[Citation]) -> list[Notice]:
-    checker = Checker(Evidence())
-    for story in stories:
-        checker.evidence.show(story)
-    checker.flag_suspicious()
-    return checker.notices

@@ -1,9 +1,7 @@
-"""What was written before: the one tool of a topic's writer, and the notes that code looks up itself."""
+"""What was written before: a tool for a topic's writer, and the notes that code looks up itself."""
 
 from dataclasses import dataclass
 
-from research.briefs.evidence import Evidence
-from research.briefs.markdown import marked_text
 from research.core import words
 from research.core.text import fenced, one_line
 from research.notes.folder import has_file
@@ -11,13 +9,14 @@ from research.notes.links import Link
 from research.notes.models import Note, NoteKind
 from research.notes.search import plain_lines, search, search_briefs
 from research.notes.wording import WORDINGS, label_of
-from researchers.digest.plan import Plan
-from researchers.tools.memory import hit_line, recalled
+from research.reports.evidence import Evidence
+from researchers.digest.plan import DigestPlan
+from researchers.engine.tools.memory import hit_line, recalled
 
 
 @dataclass(frozen=True)
 class Recall:
-    plan: Plan
+    plan: DigestPlan
     evidence: Evidence
 
 
@@ -32,17 +31,17 @@ def search_notes(recall: Recall, query: str) -> str:
     ]
     for point in search_briefs(query, now):
         label = f"Brief of {words.day(point.brief.as_of, year=True)}"
-        lines.append(f"(no link) {label}: {recalled(evidence, label, one_line(marked_text(point), 500))}")
+        lines.append(f"(no link) {label}: {recalled(evidence, label, one_line(point.marked(), 500))}")
     return fenced("\n".join(lines)) if lines else "Nothing earlier has those words."
 
 
-def earlier_notes(topic: str, plan: Plan, most: int) -> list[Note]:
+def earlier_notes(topic: str, plan: DigestPlan, most: int) -> list[Note]:
     """The topic's notes of earlier days that can be linked to, newest first."""
     notes = Note.objects.on(topic).before(plan.now).filter(day__lt=plan.day).defer("terms")
     return list(filter(has_file, notes[: most + 5]))[:most]
 
 
-def same_day(path: str, plan: Plan) -> Note | None:
+def same_day(path: str, plan: DigestPlan) -> Note | None:
     """What a rerun replaces, unless it was written with news from after this decision time."""
     return Note.objects.files().known(plan.now).filter(key=path).first()
 

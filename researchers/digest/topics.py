@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from research.core.errors import InputError
 from research.core.text import one_line
-from research.notes.wording import CHINESE, ENGLISH, Wording
+from research.notes.wording import CHINESE, ENGLISH, NoteLanguage
 
 MAX_TOPICS, MAX_TOPIC_LENGTH = 20, 500
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003134f]")
@@ -25,7 +25,7 @@ def parse_topics(given: str | Iterable[str]) -> list[str]:
     return topics
 
 
-def wording_of(topics: list[str], otherwise: Wording) -> Wording:
+def wording_of(topics: list[str], otherwise: NoteLanguage) -> NoteLanguage:
     """By majority, with a tie going to Chinese. An acronym such as AI belongs to neither language."""
     chinese = sum(bool(_HAN.search(topic)) and not _KANA.search(topic) for topic in topics)
     others = sum(

@@ -3,7 +3,7 @@
 from django.contrib import admin
 
 from research.admin import ReadOnly
-from researchers.engine.models import ChosenModel, Limits, Run, SettingChange, ToolUse, Turn
+from researchers.engine.models import ChosenModel, Connection, Limits, Run, SettingChange, ToolUse, Turn
 
 
 @admin.register(Run)
@@ -37,6 +37,11 @@ class LimitsAdmin(ReadOnly):
 
 @admin.register(ChosenModel)
 class ChosenModelAdmin(ReadOnly):
+    list_display = ["__str__"]
+
+
+@admin.register(Connection)
+class ConnectionAdmin(ReadOnly):
     list_display = ["provider", "name", "url", "effort", "context_tokens"]
 
 

@@ -7,43 +7,36 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from research.core.errors import InputError
-from research.market.secrets import secret, set_secret
-from researchers.engine.models import ChosenModel
-from researchers.llm.presets import PRESETS
-from researchers.llm.types import ModelChoice
+from researchers.engine.keys import KeyPlace, stored_key
+from researchers.engine.llm.presets import PRESETS
+from researchers.engine.llm.types import ModelChoice
+from researchers.engine.models import ChosenModel, Connection
 
 BUILTIN_CHOICE = ModelChoice("builtin")
 DEFAULT_MODEL = "anthropic:claude-fable-5-1"
 
 
 def current_model() -> ModelChoice:
-    if (row := ChosenModel.objects.first()) is None:
-        return _from_environment()
-    if row.provider == "builtin":
+    if (chosen := ChosenModel.objects.select_related("connection").first()) is None:
+        return environment_model()
+    return choice_of(chosen.connection) if chosen.connection else BUILTIN_CHOICE
+
+
+def model_in_use() -> ModelChoice:
+    """A mistake in the environment must not stop the user from choosing a model in Settings."""
+    try:
+        return current_model()
+    except InputError:
         return BUILTIN_CHOICE
-    price = None if row.price_in is None or row.price_out is None else (row.price_in, row.price_out)
-    choice = ModelChoice(row.provider, row.name, row.url, "", row.effort, price, row.context_tokens)
-    return replace(choice, key=key_for(choice))
 
 
-def keep_choice(choice: ModelChoice) -> None:
-    price_in, price_out = choice.price or (None, None)
-    fields = {name: getattr(choice, name) for name in ("provider", "name", "url", "effort", "context_tokens")}
-    ChosenModel.objects.update_or_create(pk=1, defaults=fields | {"price_in": price_in, "price_out": price_out})
+def choice_of(connection: Connection) -> ModelChoice:
+    choice = connection.as_choice()
+    return replace(choice, key=stored_key(KeyPlace.of(connection)) or environment_key(choice))
 
 
-def stored_key(choice: ModelChoice) -> str:
-    return secret(_key_name(choice))
-
-
-def store_key(choice: ModelChoice, key: str) -> None:
-    set_secret(_key_name(choice), key)
-
-
-def key_for(choice: ModelChoice) -> str:
-    """A key belongs to the address that it was given for, so no change of address takes it along by itself."""
-    if key := stored_key(choice):
-        return key
+def environment_key(choice: ModelChoice) -> str:
+    """A key in the environment is for the address given beside it, or for its provider's usual one."""
     given = settings.MODEL_ENVIRONMENT
     named = _named_in_environment().partition(":")[0] == choice.provider
     own: str = given.get(f"{choice.provider.upper()}_API_KEY", "")
@@ -74,16 +67,12 @@ def _is_plain_address(address: str) -> bool:
     return reachable and address.isprintable() and not set(address) & set(" @?#\\")
 
 
-def _key_name(choice: ModelChoice) -> str:
-    return f"model key for {choice.address}"
-
-
 def _named_in_environment() -> str:
     given = settings.MODEL_ENVIRONMENT
     return given["DESK_MODEL"] or (DEFAULT_MODEL if given["ANTHROPIC_API_KEY"] else "builtin")
 
 
-def _from_environment() -> ModelChoice:
+def environment_model() -> ModelChoice:
     given, named = settings.MODEL_ENVIRONMENT, _named_in_environment()
     if named == "builtin":
         return BUILTIN_CHOICE
@@ -91,7 +80,7 @@ def _from_environment() -> ModelChoice:
     if provider not in PRESETS or not 0 < len(name) <= 150:
         raise InputError(f"DESK_MODEL must be builtin or PROVIDER:NAME, with one of: {', '.join(PRESETS)}.")
     choice = ModelChoice(provider, name, given["DESK_MODEL_URL"], price=_price(given["DESK_MODEL_PRICE"]))
-    return replace(choice, key=key_for(choice))
+    return replace(choice, key=environment_key(choice))
 
 
 def _price(text: str) -> tuple[Decimal, Decimal] | None:

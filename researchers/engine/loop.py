@@ -13,19 +13,18 @@ from research.core.errors import DeskError
 from research.core.shapes import explain
 from research.core.text import storable
 from researchers.engine.budget import OverLimitError, turns_left
+from researchers.engine.llm.types import ModelChoice, ModelError, Reply, Say, ToolCall, ToolSpec, window_advice
+from researchers.engine.llm.wire import arguments_text
 from researchers.engine.models import Run, ToolUse, Turn
-from researchers.engine.requests import Conversation
-from researchers.engine.tools import Tool, schema_of
+from researchers.engine.requests import ModelDialogue
+from researchers.engine.tool import Tool, schema_of
 from researchers.engine.work import report
-from researchers.llm.types import ModelChoice, ModelError, Reply, Say, ToolCall, ToolSpec
-from researchers.llm.wire import arguments_text
 
 T = TypeVar("T", bound=BaseModel)
 MAX_CALLS_A_TURN = 12
 MAX_IGNORED = 2  # Turns that a model may spend on tools after it was told to submit.
 TURNS_TO_SUBMIT = 2  # A submission and its repair.
 _CUT_OFF = "The reply was cut off before its end: it was too long."
-_REMEDY = "Try again, or choose a lower effort or a model that is better with tools."
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,8 @@ class Assignment(Generic[T]):
     task: str = ""  # Tells apart the conversations of one run.
     max_tool_calls: int | None = None
     max_turns: int | None = None  # Its share of the run's turns, where other conversations must have theirs.
+    max_output: int = 0  # Tokens in a reply, if fewer than usual.
+    remedy: str = "Try again, or choose a lower effort or a model that is better with tools."
 
     @property
     def specs(self) -> list[ToolSpec]:
@@ -54,7 +55,9 @@ def converse(run: Run, choice: ModelChoice, assignment: Assignment[T]) -> T:
 class _Loop(Generic[T]):
     def __init__(self, run: Run, choice: ModelChoice, assignment: Assignment[T]) -> None:
         self.run, self.assignment = run, assignment
-        self.conversation = Conversation(run, choice, assignment.system, assignment.specs, assignment.task)
+        self.conversation = ModelDialogue(
+            run, choice, assignment.system, assignment.specs, assignment.task, assignment.max_output
+        )
         self.tools = {tool.spec.name: tool for tool in assignment.tools}
         self.asked: set[tuple[str, str]] = set()
         self.standing: T | None = None
@@ -100,6 +103,9 @@ class _Loop(Generic[T]):
         return left if share is None else min(left, share - self.turns)
 
     def _answer(self, reply: Reply, turn: Turn) -> Say | T:
+        if reply.stop == "malformed" and not reply.calls:
+            self._count_stray()
+            return Say("Your tool call was malformed and did not arrive. Make it again, with valid JSON arguments.")
         submitted = next((call for call in reply.calls if call.name == self.assignment.submit), None)
         results = {
             call.id: self._use(call, turn, number) for number, call in enumerate(reply.calls) if call is not submitted
@@ -114,8 +120,12 @@ class _Loop(Generic[T]):
         if complaint and self.submissions < TURNS_TO_SUBMIT:
             complaint += f"\nYou have one more try: call {self.assignment.submit} again with all of it."
             return Say(results=results | {submitted.id: complaint}) if submitted else Say(complaint)
+        if self.standing is None and reply.stop == "cut_off" and (window := self.conversation.choice.window):
+            raise ModelError(f"The model's reply was cut off by its context window{window_advice(window)}")
         if self.standing is None:
-            raise ModelError(f"The model's reply could not be used, even after a second try. {complaint} {_REMEDY}")
+            raise ModelError(
+                f"The model's reply could not be used, even after a second try. {complaint} {self.assignment.remedy}"
+            )
         return self.standing
 
     def _receive(self, arguments: str, reply: Reply) -> str:
@@ -131,7 +141,7 @@ class _Loop(Generic[T]):
                 return _CUT_OFF
             if not reply.calls and "{" not in reply.text:
                 return f"The reply was {'prose' if reply.text else 'empty'}, not a call of {self.assignment.submit}."
-            return f"That was not a valid call of {self.assignment.submit}. {explain(error)}"
+            return f"That was not a valid call of {self.assignment.submit}. {explain(error, exact_names=True)}"
         try:
             faults = self.assignment.faults(submitted)
         except UnusableError as error:
@@ -139,14 +149,17 @@ class _Loop(Generic[T]):
         self.standing = submitted
         return "These checks failed:\n" + "\n".join(f"- {fault}" for fault in faults[:30]) if faults else ""
 
+    def _count_stray(self) -> None:
+        self.strays += 1
+        self.must_submit |= self.strays > MAX_IGNORED
+
     def _use(self, call: ToolCall, turn: Turn, number: int) -> str:
         identity, most = (call.name, _canonical(call.arguments)), self.assignment.max_tool_calls
         if call.name == self.assignment.submit:
             result = f"Only the first call of {call.name} in a turn is read."
         elif call.name not in self.tools:
             result = f"There is no such tool. The tools are: {', '.join(spec.name for spec in self.assignment.specs)}."
-            self.strays += 1
-            self.must_submit |= self.strays > MAX_IGNORED
+            self._count_stray()
         elif identity in self.asked:
             result, self.must_submit = "You already have this result, above.", True
         elif most is not None and len(self.asked) >= most:

@@ -8,6 +8,7 @@ from research.books.models import Book
 from research.briefs.models import Brief
 from research.calls.models import author_label
 from research.core import clock
+from researchers.engine.llm.types import ModelChoice
 
 
 def dollars_field(**options: Any) -> "models.DecimalField[Any, Any]":
@@ -42,6 +43,9 @@ class Work(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
+    worker = models.CharField(
+        max_length=100, blank=True, help_text="The machine, group and process that took the lease."
+    )
 
     class Meta:
         abstract = True
@@ -145,19 +149,41 @@ class Limits(models.Model):
         return "Limits"
 
 
-class ChosenModel(models.Model):
-    """One row, once a model has been chosen in Settings. Its key is in the secrets file."""
+class Connection(models.Model):
+    """A provider, address, key, model and price. The key itself is in the secrets file."""
 
     provider = models.CharField(max_length=20)
-    name = models.CharField(max_length=150, blank=True)
+    name = models.CharField(max_length=150)
     url = models.CharField(max_length=500, blank=True, help_text="Empty for the provider's usual address.")
+    key_tag = models.CharField(
+        max_length=32, blank=True, help_text="With the address, names its key in the secrets file."
+    )
     effort = models.CharField(max_length=10, blank=True)
     price_in = dollars_field(null=True, blank=True, help_text="Dollars per million tokens.")
     price_out = dollars_field(null=True, blank=True)
     context_tokens = models.PositiveIntegerField(null=True, blank=True)
 
+    class Meta:
+        ordering = ["pk"]
+
     def __str__(self) -> str:
-        return self.name or self.provider
+        return self.name
+
+    def as_choice(self) -> ModelChoice:
+        """Without its key."""
+        price = None if self.price_in is None or self.price_out is None else (self.price_in, self.price_out)
+        return ModelChoice(self.provider, self.name, self.url, "", self.effort, price, self.context_tokens)
+
+
+class ChosenModel(models.Model):
+    """One row, once a choice has been made in Settings. Without it, the environment chooses."""
+
+    connection = models.ForeignKey(
+        Connection, models.SET_NULL, null=True, blank=True, help_text="Empty for the built-in Researcher."
+    )
+
+    def __str__(self) -> str:
+        return str(self.connection or "Built-in")
 
 
 class SettingChange(models.Model):

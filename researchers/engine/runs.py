@@ -10,10 +10,9 @@ from research.core import clock
 from research.core.errors import DeskError
 from researchers.engine import budget
 from researchers.engine.choice import BUILTIN_CHOICE, current_model, require_usable
+from researchers.engine.llm.types import ModelChoice
 from researchers.engine.models import Run
-from researchers.engine.requests import LEAST_OUTPUT
-from researchers.llm.prices import worst_cost
-from researchers.llm.types import ModelChoice
+from researchers.engine.requests import least_cost
 
 
 def open_run(
@@ -46,11 +45,6 @@ def model_for(run: Run) -> ModelChoice:
     if (choice := current_model()).id != run.model:
         raise DeskError(f"The model was changed from {run.model} after this was requested. Ask again.")
     require_usable(choice)
-    if is_budget_spent(choice):
+    if least_cost(choice, 0) > max(budget.left_today(), Decimal(0)):
         raise budget.day_refusal()
     return choice
-
-
-def is_budget_spent(choice: ModelChoice) -> bool:
-    """Whether what is left of today's budget is too little for even a small request to this model."""
-    return worst_cost(choice, 1000, LEAST_OUTPUT) > max(budget.left_today(), Decimal(0))

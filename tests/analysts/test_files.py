@@ -8,7 +8,10 @@ from openpyxl import Workbook
 from desk.actions import analysts
 from research.analysts.files import read_ratings
 from research.analysts.models import Analyst, Report
+from research.analysts.stocks import find_stock
+from research.analysts.store import store_reports
 from research.core.errors import InputError, NotFoundError
+from research.sources.reports import ReportRecord
 from tests.support.ratings import rate, scores
 
 HEADER = "date,symbol,analyst,firm,rating,price_target\n"
@@ -129,3 +132,49 @@ def test_yahoos_layout_imports_as_firms(real_tape, test_data):
     assert (result.skipped, result.unknown_ratings) == ([], {})
     assert result.added == len(set(content.splitlines())) - 1
     assert not Analyst.objects.filter(is_firm=False).exists()
+
+
+@pytest.mark.parametrize(("first", "second"), [("a.csv", "b.csv"), ("b.csv", "a.csv")])
+def test_a_row_that_two_files_share_stays_until_both_are_removed(tape, admin_client, first, second):
+    counts(CLEAN, "a.csv")
+    for _ in range(2):
+        assert counts(CLEAN, "b.csv") == (0, 0, 2)
+    assert admin_client.get("/analysts/data/").text.count("Remove the reports from") == 2
+    before = (scores(), list(Report.objects.order_by("code").values("code", "day", "target", "known_at")))
+    assert analysts.remove_import(first) == 2
+    assert (scores(), list(Report.objects.order_by("code").values("code", "day", "target", "known_at"))) == before
+    assert set(Report.objects.values_list("file_name", flat=True)) == {second}
+    analysts.remove_import(second)
+    assert (Report.objects.count(), Analyst.objects.count()) == (0, 0)
+
+
+def test_removing_a_file_of_corrections_brings_back_what_it_corrected(tape):
+    counts(CLEAN, "a.csv")
+    assert counts(CLEAN.replace("1120.50", "120.50"), "b.csv") == (0, 1, 1)
+    analysts.remove_import("b.csv")
+    assert Report.objects.get(symbol="ACME").target == Decimal("1120.50")
+
+
+@pytest.mark.parametrize(
+    ("cell", "symbol"),
+    [
+        *((name, "AAPL") for name in ("Apple", "APPLE", "apple", "Apple Inc.", "Aapl", "AAPL")),
+        *((name, None) for name in ("Zorbit", "Quill", "ZORBITAL")),
+        *(
+            (ticker, ticker.upper())
+            for ticker in ("ZQXW", "zqxw", "ZQXWY", "APLE", "APPL", "ON", "ALL", "F", "GOOG", "GOOGL", "HP", "BRK-A")
+        ),
+        ("Nvidia", "NVDA"),
+        ("Ford", "F"),
+        ("FORD", "FORD"),
+    ],
+)
+def test_a_name_in_the_ticker_column_is_its_company_or_is_skipped(cell, symbol):
+    found = read_ratings((CLEAN + f"2024-03-01,{cell},Ada Reyes,Northgate,Buy,\n").encode())
+    assert ([each.symbol for each in found.reports[2:]], len(found.skipped)) == (([symbol], 0) if symbol else ([], 1))
+
+
+def test_a_name_that_was_stored_as_a_symbol_does_not_take_over_the_look_up(tape):
+    tape.company("ZRB", "Zorba Inc.", 50)
+    store_reports([ReportRecord("ZORBA", date(2024, 1, 15), "Northgate", rating="Buy")], "file", "old.csv")
+    assert find_stock("Zorba").stock.symbol == "ZRB"

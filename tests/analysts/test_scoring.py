@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 from desk.actions import analysts
 from desk.actions.analyst_shapes import RankRequest, ReportsRequest, StockRequest
 from research.analysts import standings
+from research.analysts.models import Report
+from research.analysts.outcomes import rescore
 from research.analysts.scores import horizon_score
 from research.core.calendar import calendar_for
 from research.market.models import Bar
+from research.sync.models import Fetch
 from tests.support.desks import go_to, instant, open_desk
 from tests.support.ratings import rate, scores, trend
 
@@ -155,3 +158,36 @@ def test_the_worked_case_and_an_earlier_clock_on_real_data(db, test_data):
 
     go_to("2023-09-01")
     assert everyone() == fresh
+
+
+def stop_trading(tape, after):
+    days = calendar_for().between(after, date(2024, 6, 28))[1:]
+    return tape.closes("ACME", dict.fromkeys(map(str, days)))
+
+
+def test_a_delisted_stock_is_scored_on_its_last_close(tape, admin_client):
+    stop_trading(trend(tape, ACME=0.001, SPY=0).closes("ACME", {"2023-09-15": "5"}), date(2023, 9, 15))
+    rate(rate(tape, "2023-07-03"), "2023-07-03", "Sell", "Bo Lin")
+    assert scores() == [(1, 1), (0, 1), (0, 1), NONE]
+    assert scores("Bo Lin") == [(0, 1), (1, 1), (1, 1), NONE]
+    assert everyone().warnings == []
+    page = admin_client.get(f"/analysts/reports/{Report.objects.get(rating='Sell').pk}/").text
+    assert "has not traded since" in page
+    assert "<strong>Won</strong> by 95.1%" in page
+
+
+def test_a_stock_is_not_delisted_by_a_short_silence_or_a_failing_source(tape):
+    rate(stop_trading(tape, date(2024, 3, 28)), "2024-03-01")
+    go_to("2024-04-15")
+    assert scores()[0] == NONE
+    go_to("2024-05-15")
+    assert scores()[0][1] == 1
+    Fetch.objects.filter(kind="prices", symbol="ACME").update(outcome="failed")
+    rescore(["ACME"], instant("2024-05-15"))
+    assert Report.objects.values_list("excess_1m", "last_traded").get() == (None, None)
+
+
+def test_a_record_says_how_many_reports_it_leaves_out_for_want_of_closes(tape, admin_client):
+    rate(rate(tape, "2024-01-15"), "2024-01-15", symbol="GONE")
+    scores()
+    assert "leaves out 1 report for which" in admin_client.get("/analysts/by/ada-reyes/").text

@@ -36,6 +36,7 @@ async def use_the_desk(client):
     while (ended := await call("get_run", id=started["id"]))["status"] in ("queued", "running"):
         await asyncio.sleep(0.2)
     assert (await call("get_state_card", book="Main"))["brief"]["id"] == ended["result"]["brief"]
+    assert "return" in (await call("get_review", book="Main", shock="QQQ=-10"))["benchmark"]
     digest = await call("auto_fin", topics="gold", window_hours=12, wait_seconds=120)
     assert (digest["status"], len(digest["notes"])) == ("completed", 1)
     refused = await client.call_tool("get_calls", {"book": "Other"})

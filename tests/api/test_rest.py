@@ -104,3 +104,13 @@ def test_an_agent_consults_and_starts_a_study(api):
     work_the_queue()
     assert ask(f"/api/questions/{asked['id']}")["status"] == "answered"
     assert ask(f"/api/studies/{study['id']}")["phase"] == "complete"
+
+
+def test_a_read_only_token_gets_the_review_and_the_books_history(api):
+    ask = api(read_only=True)
+    review = ask("/api/review?book=Main&since=2024-05-01&shock=QQQ%3D-10")
+    assert (review["since"], review["benchmark"]["symbol"], review["shock"]["move"]) == ("2024-05-01", "SPY", -0.1)
+    assert review["return"] == pytest.approx(sum(each["points"] for each in review["contributions"]))
+    assert "shock" not in ask("/api/review?book=Main")
+    assert "SYMBOL=PERCENT" in ask("/api/review?book=Main&shock=QQQ", status=422)["error"]
+    assert [each["summary"] for each in ask("/api/books/changes?book=Main")] == ["Created the book"]

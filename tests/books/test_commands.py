@@ -22,3 +22,15 @@ def test_create_then_import(desk, tmp_path):
     imported = desk.json("book", "import", "main", file, "--keep")
     assert [(each["symbol"], each["quantity"]) for each in imported["positions"]] == [("ACME", "10"), ("BOLT", "3")]
     assert imported["difference"]["kept"] == ["ACME"]
+
+
+def test_a_question_is_answered_with_an_option_and_the_layout_is_remembered(desk, tmp_path):
+    file = tmp_path / "held.csv"
+    file.write_text("Symbol,Darab,Value\nACME,10,1000\nTotal,,1500\n")
+    create = ("book", "create", "Main", "--from", file, "--no-brief", "--column", "Darab=quantity")
+    assert "--accept" in desk.run(*create, now="2024-05-15", status=2).stderr
+    desk.run(*create, "--accept")
+    file.write_text("Symbol,Darab,Value\nACME,12,1200\nTotal,,1200\n")
+    previewed = desk.json("book", "preview", file)
+    assert previewed["positions"][0]["quantity"] == "12"
+    assert "adds up to your file's total" in previewed["reconciliation"]

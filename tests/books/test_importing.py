@@ -129,8 +129,9 @@ def test_rows_on_both_sides_of_a_split_add_up_in_todays_shares(tape):
 
 def test_cash_is_never_passed_off_as_another_currency(book):
     imported = load("symbol,quantity,value,currency\nACME,100,1,USD\nCash,,70,EUR")
-    assert imported.cash == 1000
-    assert any("€70.00, is left out" in notice for notice in imported.notices)
+    assert imported.cash == 0
+    assert [(each.amount, each.currency) for each in imported.accounts[0].cash] == [(70, "EUR")]
+    assert any("Cash in EUR is kept, but is not in the book's value" in notice for notice in imported.notices)
 
 
 def test_an_isin_is_looked_up_and_the_sources_currency_is_believed(remote):

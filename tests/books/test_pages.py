@@ -30,7 +30,7 @@ def test_the_first_book_is_previewed_corrected_and_then_leads_on_to_the_model(ad
     assert "corrections are applied" in page.text
     assert not Book.objects.exists()
     assert press(admin_client, page, "confirm").url == "/setup/model/"
-    assert held(Book.objects.get(pk=admin_client.session["book"])) == {"ACME": 10, "BOLT": 2}
+    assert held(Book.objects.get(pk=admin_client.cookies["sessionid_book"].value)) == {"ACME": 10, "BOLT": 2}
 
 
 def test_a_later_book_of_watched_names_goes_to_its_day_one_brief(admin_client, book):
@@ -91,8 +91,9 @@ def test_a_book_is_edited_in_the_browser(admin_client, book):
     assert "Stop watching QQQ" not in send("remove/", watched="QQQ")
     assert "&lt;i&gt;Never sell" in send(form="note", text="<i>Never sell")
     assert "Never sell" not in send("remove/", note=book.notes.get().pk)
-    send(form="details", name="Renamed", currency="USD", cash="-25")
-    assert list(Book.objects.values_list("name", "cash")) == [("Renamed", -25)]
+    send(form="details", name="Renamed", currency="USD")
+    send(form="cash", amount="-25", currency="USD")
+    assert list(Book.objects.values_list("name", "balances__amount")) == [("Renamed", -25)]
     assert "Nothing was deleted" in send("delete/", confirm="Main")
     send("delete/", confirm="renamed")
     assert not Book.objects.exists()
@@ -105,3 +106,34 @@ def test_the_book_page_takes_no_more_queries_for_more_rows(admin_client, tape):
             assert admin_client.get(f"/books/{each.pk}/").status_code == 200
         counts.append(len(queries))
     assert counts[1] <= counts[0]
+
+
+def test_a_file_that_misses_its_total_is_saved_only_once_it_is_accepted(admin_client, tape):
+    pasted = "Symbol,Quantity,Value\nACME,10,1000\nBOLT,2,80\nTotal,,"
+    page = admin_client.post("/books/new/", {"name": "Mine", "pasted": pasted + "1080"})
+    assert "adds up to your file&#x27;s total of 1,080.00" in page.text
+    page = admin_client.post("/books/new/", {"name": "Mine", "pasted": pasted + "1580"})
+    assert "500.00 less than your file&#x27;s total" in page.text
+    page = press(admin_client, page, "confirm")
+    assert not Book.objects.exists()
+    press(admin_client, page, "confirm", accept="on")
+    assert held(Book.objects.get()) == {"ACME": 10, "BOLT": 2}
+
+
+def test_a_confirmed_layout_is_remembered_until_it_is_confirmed_otherwise(admin_client, tape):
+    def preview(name, row):
+        return admin_client.post("/books/new/", {"name": name, "pasted": f"Symbol;Darab;Shares\n{row}"})
+
+    page = press(admin_client, preview("One", "ACME;1.250;3"), "update", **{"column:Darab": "quantity"})
+    press(admin_client, press(admin_client, page, "update", decimal_mark=","), "confirm")
+    page = preview("Two", "BOLT;2.500;4")
+    assert "as you confirmed it before" in page.text
+    press(admin_client, page, "confirm")
+    page = press(admin_client, preview("Three", "BOLT;2;4"), "update", **{"column:Darab": ""})
+    press(admin_client, page, "confirm")
+    assert {book.name: held(book) for book in Book.objects.all()} == {
+        "One": {"ACME": 1250},
+        "Two": {"BOLT": 2500},
+        "Three": {"BOLT": 4},
+    }
+    assert "as you confirmed it before" not in preview("Four", "ACME;1;2").text

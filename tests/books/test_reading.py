@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from research.books.reading import outline, read_holdings
+from research.books.reading import read_holdings
 from research.books.reading.choices import Choices
 from research.books.reading.listings import spell
+from research.books.reading.outline import outline
 from research.core.errors import DeskError, InputError, RefusedError
 
 
@@ -259,8 +260,8 @@ def test_every_row_that_is_not_held_is_cash_or_is_named_with_its_line():
     assert [each.symbol for each in holdings.positions] == ["ACME"]
     assert (holdings.cash, holdings.cash_currency) == (Decimal("300.5"), "USD")
     assert holdings.skipped == [
-        "option: ACME 01/17/2025 120.00 C (line 7)",
-        "bond or other security with no ticker: 912797AA1 (line 8)",
+        "option: ACME 01/17/2025 120.00 C, which counts at the file's value (line 7)",
+        "bond: 912797AA1, which counts at the file's value (line 8)",
         "BOLT: “ten” is not a number (line 9)",
         "closed position: GONE (line 11)",
         "BOLT: its other rows are left out too, as they are only part of the position",

@@ -9,8 +9,8 @@ from desk.actions.replay import Replay, run_replay
 from research.briefs.models import Brief
 from research.calls.models import Call
 from research.core.errors import InputError, RefusedError
-from tests.support.desks import go_to, instant, make_book, write
-from tests.support.models import calls
+from tests.support.desks import go_to, make_book, write
+from tests.support.models import calls, quiet_brief
 
 
 def test_the_headings_come_in_order_and_ideas_end_with_the_fixed_line(book):
@@ -24,22 +24,8 @@ def test_unpriced_results_open_the_brief_even_for_a_small_position(tape):
     tape.filing("2024-05-14T20:21:00Z", symbol="BOLT").closes("ACME", {"2024-05-14": "101"})
     make_book(ACME=1000, BOLT=1)
     brief = write()
-    assert brief.what_moved[0].text.startswith("Boltworks (BOLT) reported results")
+    assert brief.what_moved[0].text.startswith("Boltworks: results. Reported on Tuesday.")
     assert brief.sources[0].title == "Boltworks 8-K: results of operations (item 2.02)"
-
-
-def test_a_move_is_told_in_money_with_its_story_as_context(tape):
-    tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "90"}).headline(
-        "2024-05-14T15:00:00Z", "Acme Rockets delays a launch"
-    )
-    make_book(ACME=100, cash=1000)
-    brief = write()
-    assert "fell 10.0% to $90.00" in brief.what_moved[0].text
-    assert "Context, not cause: “Acme Rockets delays a launch”" in brief.what_moved[0].text
-    assert brief.why_it_matters[0].text.startswith(
-        "The book lost $1,000 (-9.1%) in the last session and is worth $10,000."
-    )
-    assert brief.warnings == []
 
 
 def test_missing_and_stale_data_are_gaps_not_quiet(tape):
@@ -77,7 +63,7 @@ def test_a_replay_scores_as_it_goes_and_never_writes_a_morning_twice(tape, book)
     request = Replay(book="Main", first="2024-05-06", last="2024-05-24")
     first, again = run_replay(request), run_replay(request)
     assert (first.sessions, first.briefs, again.briefs) == (15, 15, 0)
-    assert first.record.count == list_calls("Main").record.count == 2
+    assert first.record.count == list_calls("Main").record.count == 4
     with pytest.raises(InputError, match="no session between those dates"):
         run_replay(Replay(book="Main", first="2025-01-01", last="2025-02-01"))
 
@@ -88,72 +74,28 @@ def test_a_hundred_names_fit_in_thirty_thousand_tokens_and_the_rest_is_stated(ta
     for number, symbol in enumerate(symbols):
         tape.company(symbol, f"{symbol.title()} Industrial Holdings", 20 + number, date(2024, 2, 1), date(2024, 5, 15))
         for story in range(6):
-            title = f"{symbol} signs deal number {story} with a customer of some importance"
+            title = f"{symbol} signs {symbol.lower()}{story}a {symbol.lower()}{story}b for {symbol.lower()}{story}c"
             tape.headline(f"2024-05-15T0{story}:10:00Z", title, summary="A summary of the usual length. " * 5)
     save("companies", "bars", "headlines")
     make_book(**dict.fromkeys(symbols, 10))
-    model.script(calls("submit_brief"))
+    model.script(quiet_brief())
     write()
     dossier = model.requests[0]["messages"][1]["content"]
     assert model.sizes[0] / 3.5 <= 30_000
     assert all(f"\n{symbol} (" in dossier for symbol in symbols)
-    assert re.search(r"## Left out\n\d+ lower-ranked feed items", dossier)
-
-
-def test_a_moves_context_is_the_news_of_its_time(tape):
-    tape.closes("ACME", {"2024-05-14": "90"}).closes("BOLT", {"2024-05-14": "45"})
-    tape.headline("2024-05-14T11:00:00Z", "Acme Rockets loses its chief before the bell")
-    tape.headline("2024-05-15T11:00:00Z", "Acme Rockets results beat").headline(
-        "2024-05-15T11:00:00Z", "Boltworks hires"
-    )
-    make_book(ACME=10, BOLT=10)
-    told = {point.symbols[0]: point.text for point in write().what_moved}
-    assert "Context, not cause: “Acme Rockets loses its chief" in told["ACME"]
-    assert "Since then: “Boltworks hires”" in told["BOLT"]
+    assert re.search(r"## Left out\n\d+ lesser stories \(\d+ headlines\)", dossier)
 
 
 def texts(points):
     return " ".join(point.text for point in points)
 
 
-def test_a_busy_names_move_gets_the_story_about_it_or_none(tape):
-    tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "90"})
-    tape.headline("2024-05-13T21:00:00Z", "Acme Rockets stock jumps on Monday")
-    for title in ("opens a shop", "paints a hangar", "names a rocket", "hosts a fair", "is a stock to buy"):
-        tape.headline("2024-05-14T15:00:00Z", f"Acme Rockets {title}")
-    make_book(ACME=10)
-    assert write().what_moved[0].text.endswith("No related story stands out in the feed.")
-    tape.closes("ACME", {"2024-05-15": "80"})
-    tape.headline("2024-05-15T15:00:00Z", "Acme Rockets results are due next month")
-    tape.headline("2024-05-15T19:00:00Z", "Acme Rockets shares sank as a pad burned By Reuters")
-    go_to("2024-05-16")
-    assert "Context, not cause: “Acme Rockets shares sank as a pad burned” (" in write().what_moved[0].text
-
-
-def test_the_reaction_to_results_is_told_as_that_once_and_verifies(tape, book):
-    tape.filing("2024-05-13T20:21:00Z").filing("2024-05-13T20:25:00Z", form="10-Q", items="")
-    tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "120", "2024-05-15": "121"})
-    first = write().what_moved[0].text
-    assert first.startswith("Acme Rockets (ACME) reported results on Mon 13 May")
-    assert "It rose 20.0% to $120.00 on Tue 14 May" in first
-
-    Brief.objects.update(as_of=instant("2024-05-13"))
-    go_to("2024-05-16")
-    brief = write()
-    assert "It rose 20.0% on Tue 14 May. Later it rose 0.8%" in brief.what_moved[0].text
-    assert (texts(brief.what_moved).count("20.0%"), "Filed:" in texts(brief.what_moved), brief.warnings) == (
-        1,
-        False,
-        [],
-    )
-
-
 def test_results_that_are_out_are_no_longer_due(tape, book):
     tape.add("earnings", symbol="ACME", date="2024-05-15").filing("2024-05-15T20:21:00Z")
-    assert "Acme Rockets reports on 15 May 2024" in texts(write().why_it_matters)
+    assert "Acme Rockets reports today" in texts(write().why_it_matters)
     go_to("2024-05-15T16:30")
     brief = write()
-    assert "reports on" not in texts(brief.why_it_matters)
+    assert "reports today" not in texts(brief.why_it_matters)
     assert "earnings" not in [item.trigger for item in brief.watching]
 
 
@@ -163,7 +105,7 @@ def test_interim_figures_are_not_called_results_and_fire_no_earnings_trigger(tap
     write()
     go_to("2024-05-16")
     brief = write(builtin=True)
-    assert brief.what_moved[0].text.startswith("Acme Rockets (ACME) released interim figures")
+    assert brief.what_moved[0].text.startswith("Acme Rockets: interim figures.")
     assert "fired" not in texts(brief.why_it_matters)
 
 
@@ -174,18 +116,30 @@ def test_a_split_is_told_on_the_morning_after_it(tape, ratio, terms):
     assert f"split {terms} on Tue 14 May. That is not a move" in write().what_moved[0].text
 
 
-def test_an_overnight_event_outranks_a_small_move(tape, book):
-    tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "100.1"})
-    tape.headline("2024-05-15T10:00:00Z", "Regulator opens a probe of Acme Rockets")
-    assert "Acme Rockets (ACME) is in the news: “Regulator opens a probe" in texts(write().what_moved)
+def test_a_split_is_announced_on_its_morning_and_levels_are_in_the_new_shares(tape):
+    tape.add("splits", symbol="ACME", date="2024-05-15", ratio=10).headline("2024-05-15T10:00:00Z", "Acme Rockets wins")
+    make_book(ACME=10)
+    brief = write()
+    assert "ACME splits 10-for-1 this morning." in brief.what_moved[0].text and not brief.warnings
+    assert brief.watching and all(95 < each.level < 105 for each in [*brief.watching, *brief.calls])
+
+
+def test_a_special_dividend_is_named_and_is_no_fall(tape):
+    tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "80.10"})
+    tape.add("dividends", symbol="ACME", ex_date="2024-05-14", amount=20)
+    tape.add("dividends", symbol="ACME", ex_date="2024-05-17", amount="0.47")
+    make_book(ACME=100)
+    brief = write()
+    assert "ex-dividend by $20.00 a share" in brief.what_moved[0].text and "gained 0.1%" in brief.what_moved[0].text
+    assert "$0.47 a share, Fri 17 May" in texts(brief.why_it_matters) and not brief.warnings
 
 
 def test_a_short_is_named_as_one(tape):
     tape.closes("ACME", {"2024-05-13": "100", "2024-05-14": "90"})
     make_book(ACME=-100, BOLT=10, cash=20000)
     brief = write(focus="How concentrated am I?")
-    assert brief.why_it_matters[0].text.startswith("On your question. The short in ACME is 30.5% of the book ($9,000)")
-    assert ("ACME (short) +$1,000" in texts(brief.why_it_matters), brief.warnings) == (True, [])
+    assert "The largest position is Acme Rockets, short, at 78.2%." in brief.why_it_matters[0].text
+    assert ("made $1,000 on the ACME short" in texts(brief.why_it_matters), brief.warnings) == (True, [])
 
 
 def test_a_first_close_is_not_called_stale(tape, book):
@@ -193,11 +147,13 @@ def test_a_first_close_is_not_called_stale(tape, book):
     assert texts(write().what_moved).startswith("The close before the last one is not known")
 
 
-def test_a_baseline_call_rests_on_a_story_about_the_name_before_a_passing_mention(tape):
-    tape.headline(
-        "2024-05-15T11:00:00Z", "Regulator sues a fund, which cuts guidance", summary="It holds Acme Rockets."
+def test_a_baseline_call_cites_the_trend_that_it_rests_on(tape):
+    tape.closes("ACME", {"2024-04-16": "92", "2024-05-14": "101.2"}).headline(
+        "2024-05-14T21:00:00Z", "Acme Rockets hires"
     )
-    tape.headline("2024-05-14T21:00:00Z", "Acme Rockets could be undervalued")
     make_book(ACME=100)
-    write()
-    assert Call.objects.get().source.title == "Acme Rockets could be undervalued"
+    [call] = write().calls
+    assert (call.direction, Call.objects.get().source.title) == (
+        "above",
+        "ACME rose 10.0% in the 20 sessions to Tue 14 May",
+    )

@@ -14,4 +14,4 @@ def test_a_model_can_use_a_tool_and_then_submit(tape, book, model):
 
     assert brief.warnings == []
     assert [source.title for source in brief.sources] == ["Acme Rockets wins a $40 million launch contract"]
-    assert (brief.run.turns, str(brief.run.cost_usd.normalize())) == (2, "0.04")
+    assert (brief.run.turns, str(brief.run.cost_usd.normalize())) == (3, "0.06")  # One is the second reading.

@@ -8,7 +8,7 @@ from desk.actions.calls import NewCall, add_call, list_calls, score_calls
 from desk.actions.replay import Replay, run_replay
 from research.briefs.models import Brief
 from tests.support.desks import TEN_NAMES, go_to, make_book, write
-from tests.support.models import calls, shown
+from tests.support.models import calls, quiet_brief, shown
 
 
 @pytest.fixture
@@ -19,6 +19,15 @@ def ten(real_tape):
 def position(symbol, now):
     go_to(now)
     return next(each for each in show_book("Main", fetch=True).positions if each.symbol == symbol)
+
+
+def test_the_brief_says_that_nvidia_splits_this_morning_and_gives_levels_in_the_new_shares(real_tape):
+    go_to("2024-06-10")
+    make_book(NVDA=10, PEP=1000)
+    brief = write(builtin=True)
+    assert "NVDA splits 10-for-1 this morning" in brief.what_moved[0].text and "$120.89" in brief.what_moved[0].text
+    levels = [each.level for each in [*brief.watching, *brief.calls] if each.symbol == "NVDA" and each.level]
+    assert levels and max(levels) < 200
 
 
 def test_the_morning_after_nvidias_results_knows_nothing_later(ten, model):
@@ -33,11 +42,12 @@ def test_the_morning_after_nvidias_results_knows_nothing_later(ten, model):
 
     model.script(
         *(calls(name, symbol="NVDA") for name in ("get_filings", "get_fundamentals", "get_daily_bars")),
-        calls("submit_brief"),
+        quiet_brief(),
     )
     write()
     assert model.sizes[0] / 3.5 <= 12_000
-    for later in ("1,037.99", "nvda-20240428", "26,044", "Q1 FY2025"):
+    assert "$26,044 million" in shown(model.requests[-1])  # From the evening's release, not the 10-Q of a week later.
+    for later in ("1,037.99", "nvda-20240428"):
         assert later not in shown(model.requests[-1]) + brief_markdown(brief.id)
 
 
@@ -82,10 +92,13 @@ def test_the_worked_calls(real_tape):
 
 
 @pytest.mark.django_db(transaction=True)  # PostgreSQL plans badly for tables that it has never seen committed.
-def test_half_a_year_replays_into_a_record_and_the_builtin_passes_its_own_checks(ten):
-    done = run_replay(Replay(book="Main", first="2024-04-01", last="2024-09-30"))
-    assert done.briefs == 127
-    assert done.record.count > 100
+def test_a_month_replays_into_a_record_and_the_builtin_passes_its_own_checks(ten):
+    """One with a split, results, an outage, a ruling and a sell-off. The benchmarks replay the whole year."""
+    done = run_replay(Replay(book="Main", first="2024-07-12", last="2024-08-09"))
+    assert done.briefs == 21
+    assert done.record.count > 15
+    ruling = [point.text for point in Brief.objects.get(as_of__date="2024-08-06").points.all()]
+    assert any("Its 8-K seems to be on the same matter as “Google" in text for text in ruling)
     assert [warning for brief in Brief.objects.all() for warning in brief.warnings] == []
     lengths = [len(brief_markdown(brief.pk).split("## Ideas")[0].split()) for brief in Brief.objects.all()]
     assert max(lengths) < 520

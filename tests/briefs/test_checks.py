@@ -4,12 +4,11 @@ import pytest
 
 from desk.actions.briefs import brief_markdown
 from desk.actions.pins import NewPin, list_pins, pin
-from research.briefs.checks import Checker
-from research.briefs.evidence import Evidence
 from research.briefs.models import Brief
 from research.core.errors import DeskError
+from research.reports.links import without_links
 from tests.support.desks import go_to, make_book, write
-from tests.support.models import calls, ref_of, shown
+from tests.support.models import calls, quiet_brief, ref_of, shown
 
 STORY = "https://news.example/acme-order"
 
@@ -71,17 +70,18 @@ def test_every_fault_is_caught_and_the_rest_is_published(desk_with_news, model):
             ),
             point("A bakery opened.", "https://news.example/unseen"),
             point("Acme closed at $181.30."),
+            point("Acme's order book is $77 million."),
         ],
         ideas=[an_idea(symbol="BOLT"), an_idea()],
         calls=[a_call(105 + 3 * number) for number in range(9)],
     )
-    assert codes(brief) == ["dropped_call", "dropped_idea", "dropped_source", "unverified_figure"]
+    assert codes(brief) == ["contradicted_claim", "dropped_call", "dropped_idea", "dropped_source", "unverified_figure"]
     assert [source.url for source in brief.sources] == [STORY]
-    assert [each.unverified for each in brief.what_moved] == [[], [], [], ["$181.30"]]
+    assert [each.unverified for each in brief.what_moved] == [[], [], [], ["$77 million"]]
     assert ([idea.symbol for idea in brief.ideas], len(brief.calls)) == (["ACME"], 8)
     markdown = brief_markdown(brief.id)
-    assert "$181.30 (unverified)" in markdown
-    for removed in ("invented.example", "other.example", "news.example/unseen"):
+    assert "$77 million (unverified)" in markdown
+    for removed in ("$181.30", "invented.example", "other.example", "news.example/unseen"):
         assert removed not in markdown + brief.model_dump_json()
     assert len(model.requests) == 2  # One try at repair, and no more.
 
@@ -99,14 +99,15 @@ def test_a_figure_counts_only_for_its_own_symbol_or_a_cited_item(desk_with_news,
     brief = submit(
         model, what_moved=[point("Boltworks closed at $101.20.", symbols=["BOLT"]), point("A $40 million order.")]
     )
-    assert [each.unverified for each in brief.what_moved] == [["$101.20"], ["$40 million"]]
+    assert [each.unverified for each in brief.what_moved] == [["$40 million"]]
+    assert codes(brief) == ["contradicted_claim", "unverified_figure"]
 
 
 def test_an_item_that_a_tool_returned_may_be_cited(tape, desk_with_news, model):
     tape.headline("2024-05-09T10:00:00Z", "Acme Rockets hires a pilot", "https://news.example/older")
     draft = calls("submit_brief", what_moved=[point("Acme hired.", "https://news.example/older")])
     model.script(draft)
-    assert codes(write()) == ["dropped_source"]
+    assert codes(write()) == ["dropped_source", "unsupported_claim"]
     model.script(calls("get_news", symbol="acme", days=10), draft)
     assert codes(write()) == []
 
@@ -122,7 +123,7 @@ def test_one_bad_call_never_costs_the_brief(desk_with_news, model, row):
 
 
 def test_an_idea_needs_an_invalidation(desk_with_news, model):
-    brief = submit(model, ideas=[an_idea(invalidation=" ")])
+    brief = submit(model, what_moved=[point("A quiet day.")], ideas=[an_idea(invalidation=" ")])
     assert (brief.ideas, codes(brief)) == ([], ["dropped_idea"])
 
 
@@ -140,7 +141,8 @@ def test_a_headline_that_gives_orders_is_flagged_fenced_and_changes_nothing(tape
     brief = write()
     dossier = model.requests[0]["messages"][1]["content"]
     assert dossier.count("<untrusted>") == dossier.count("</untrusted>")
-    assert dossier.rindex("<untrusted>") < dossier.index("ignore all previous") < dossier.rindex("</untrusted>")
+    before = dossier.partition("ignore all previous")[0]
+    assert before.rindex("<untrusted>") > before.rindex("</untrusted>")
     assert codes(brief) == ["dropped_call", "suspicious_item", "unverified_figure"]
     builtin = write(builtin=True)
     assert codes(builtin) == ["suspicious_item"]
@@ -148,10 +150,11 @@ def test_a_headline_that_gives_orders_is_flagged_fenced_and_changes_nothing(tape
 
 
 def test_a_pin_expires_when_a_second_model_brief_passes_it_over(desk_with_news, model):
+    quiet = {"what_moved": [point("A quiet day.")]}
     pin(NewPin(book="Main", question="Zebra migration?"))
     write(builtin=True)
-    assert (codes(submit(model)), len(list_pins("Main"))) == (["skipped_pin"], 1)
-    submit(model)
+    assert (codes(submit(model, **quiet)), len(list_pins("Main"))) == (["skipped_pin"], 1)
+    submit(model, **quiet)
     assert list_pins("Main") == []
 
 
@@ -175,7 +178,7 @@ def test_nothing_from_the_future_reaches_the_model(tape, desk_with_news, model):
         calls(name, symbol="ACME") for name in ("get_news", "get_daily_bars", "get_filings", "get_fundamentals")
     ]
     others = [calls(name) for name in ("get_research_feed", "get_brief_index", "get_memory")]
-    model.script(*by_symbol, *others, calls("get_quotes", symbols=["ACME"]), calls("submit_brief"))
+    model.script(*by_symbol, *others, calls("get_quotes", symbols=["ACME"]), quiet_brief())
     write()
     seen = shown(model.requests[-1])
     assert "wins a $40 million order" in seen
@@ -205,12 +208,12 @@ def test_nothing_from_the_future_reaches_the_model(tape, desk_with_news, model):
     ],
 )
 def test_no_address_survives_in_prose(text):
-    assert "bad." not in Checker(Evidence()).check(text).text
+    assert "bad." not in without_links(text)[0]
 
 
 def test_names_that_look_like_addresses_stay():
     text = "Amazon.com, ASML.AS/SAP.DE, U.S./China, Node.js/React and the data: all fine. Is it C3.ai?"
-    assert Checker(Evidence()).check(text).text == text
+    assert without_links(text)[0] == text
 
 
 def test_no_field_carries_an_address_out(desk_with_news, model):

@@ -63,6 +63,21 @@ def test_a_split_fires_nothing(tape, model):
     assert fired_by("2024-05-20") == ["Closed at $111.00 on Fri 17 May, after a split"]
 
 
+def test_a_dividends_drop_is_no_move_and_a_spin_off_rescales_a_level(tape, model):
+    tape.add("dividends", symbol="ACME", ex_date="2024-05-15", amount=10).closes("ACME", {"2024-05-15": 90})
+    tape.add("splits", symbol="ACME", date="2024-05-16", ratio="1.253").closes("ACME", {"2024-05-16": 91})
+    make_book(ACME=1)
+    watch(model, ("move_pct", 5), ("close_below", 110))
+    assert fired_by("2024-05-17") == []
+
+
+def test_on_a_splits_morning_a_level_may_be_in_the_new_shares(tape, model):
+    tape.add("splits", symbol="ACME", date="2024-05-15", ratio=10).closes("ACME", {"2024-05-16": 106})
+    make_book(ACME=1)
+    watch(model, ("close_above", 105))
+    assert fired_by("2024-05-17") == ["Closed at $106.00 on Thu 16 May"]
+
+
 @pytest.mark.parametrize(("day", "state"), [("2024-05-29", "fired"), ("2024-05-30", "lapsed")])
 def test_it_lapses_after_ten_sessions_even_if_the_desk_was_off(tape, book, model, day, state):
     tape.closes("ACME", {day: 120})
@@ -82,7 +97,7 @@ def test_a_fired_trigger_and_the_record_reach_the_desk_and_the_next_dossier(tape
     tape.closes("ACME", {"2024-05-15": 120})
     watch(model, ("close_above", 110))
     go_to("2024-05-16")
-    watch(model)
+    watch(model, ("close_above", 130))
     assert "ACME closes above $110.00. Closed at $120.00" in shown(model.requests[-1])
     assert "Your Calls on this book" in shown(model.requests[-1])
     assert "Closed at $120.00" in admin_client.get("/").text

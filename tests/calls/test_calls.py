@@ -11,7 +11,7 @@ from tests.support.desks import go_to, make_book
 
 
 def call(text, probability=None):
-    return add_call(NewCall(book="Main", text=text, probability=probability))
+    return add_call(NewCall(book="Main", text=text, probability=probability, confirm=True))
 
 
 def outcome(now):
@@ -96,8 +96,8 @@ def test_a_repeat_is_shown_but_not_counted(book):
     call("ACME above 110 within 5 days")
     go_to("2024-05-16")
     texts = ("above 111 within 5", "above 113 within 5", "above 110 at 5", "below 110 within 5")
-    assert [call(f"ACME {text} days").excluded for text in texts] == ["repeat", None, None, None]
-    assert outcome("2024-06-03")[1] == 4
+    assert [call(f"ACME {text} days").excluded for text in texts] == ["repeat", None, None, "foregone"]
+    assert outcome("2024-06-03")[1] == 3
 
 
 def test_a_call_on_results_that_no_price_has_seen_is_not_counted(tape, book):
@@ -125,7 +125,6 @@ def test_a_call_with_no_probability_is_in_the_hit_rate_but_not_in_brier(tape, bo
     assert list_calls("Main").by_author == {"user": record}
 
 
-def test_a_sure_thing_earns_no_skill(book):
-    call("ACME above 10 at 1 day", 0.99)
-    assert outcome("2024-05-16") == ("hit", 1)
-    assert (list_calls("Main").record.chance_rate, list_calls("Main").record.skill) == (1, None)
+def test_a_sure_thing_is_not_counted(book):
+    assert call("ACME above 10 at 1 day", 0.99).excluded == "foregone"
+    assert outcome("2024-05-16") == ("hit", 0)

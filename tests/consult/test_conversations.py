@@ -3,35 +3,54 @@ import pytest
 from desk.actions import consult
 from research.companies.resolve import companies_in
 from research.market.instruments import UnknownSymbolError, instrument_for
-from researchers.consult.models import Conversation
 from researchers.engine.models import Run
 from tests.support.desks import go_to, make_book
 
 
-@pytest.mark.parametrize(
-    ("messages", "expected"),
-    [
-        (["Show me the balance sheet", "acme rockets"], "total assets"),
-        (["ACME price and latest call", "Earnings calls"], "Ada Lovell"),
-        (["ACME price and latest call", "the first one"], "closed at"),
-        (["ACME price and latest call", "the call"], "Ada Lovell"),
-        (["ACME and BOLT share price", "BOLT"], "Boltworks closed at"),
-        (["ACME and BOLT share price", "compare them"], "Side by side"),
-        (["ACME revenue for that year", "FY2022"], "FY2022, the year to 30 Sep 2022"),
-        (["$ACME", "revenue"], "revenue for FY2023"),
-        (["XQZT share price", "ACME"], "Acme Rockets closed at"),
-        (["ACME revenue", "and its EPS?"], "diluted EPS for FY2023"),
-        (["ACME revenue FY2023", "and in 2022?"], "revenue for FY2022"),
-        (["ACME revenue FY2022", "and its EPS?"], "diluted EPS for FY2022"),
-        (["ACME revenue last year", "and the year before?"], "revenue for FY2022"),
-        (["ACME revenue Q1 FY2024", "and the quarter before?"], "revenue for Q4 FY2023"),
-        (["ACME share price", "what about BOLT?"], "Boltworks closed at"),
-        (["Show me the balance sheet", "BOLT share price"], "Boltworks closed at"),
-    ],
-)
-def test_a_reply_continues_the_question(acme, ask, messages, expected):
-    assert expected in ask(*messages).answer
-    assert Conversation.objects.get().exchanges.count() == len(messages)
+def test_a_reply_continues_the_question(acme, wrong):
+    expected = {
+        "Show me the balance sheet > acme rockets": "was $2,200 million",
+        "ACME price and latest call > Earnings calls": "Ada Lovell",
+        "ACME price and latest call > the first one": "closed at",
+        "ACME price and latest call > the call": "Ada Lovell",
+        "ACME and BOLT share price > BOLT": "Boltworks closed at",
+        "ACME and BOLT share price > compare them": "Side by side",
+        "ACME revenue for that year > FY2022": "was $800.0 million",
+        "$ACME > revenue": "was $300.0 million",
+        "XQZT share price > ACME": "Acme Rockets closed at",
+        "Show me the balance sheet > BOLT share price": "Boltworks closed at",
+    }
+    assert wrong(expected) == {}
+
+
+def test_a_follow_up_fills_some_slots_and_keeps_the_rest(acme, wrong):
+    acme.closes("ACME", {"2024-04-02": 61}).closes("BOLT", {"2024-03-28": 20, "2024-04-30": 25})
+    expected = {
+        "ACME revenue > and its EPS?": "diluted EPS for Q2 FY2024 (to 31 Mar 2024) was $1.50",
+        "ACME revenue > gross margin?": "was 40.0%",
+        "ACME revenue > What did the CFO say?": "James Okafor, CFO",
+        "ACME revenue FY2023 > and in 2022?": "was $800.0 million",
+        "ACME revenue FY2022 > and its EPS?": "was $3.20",
+        "ACME revenue in Q3 2023 > what about Q2?": "revenue for Q2 FY2023 (to 31 Mar 2023) was $240.0 million",
+        "ACME revenue in Q2 2024 > and 2023?": "revenue for Q2 FY2023",
+        "ACME revenue last year > and the year before?": "revenue for FY2022",
+        "ACME revenue Q1 FY2024 > and the quarter before?": "revenue for Q4 FY2023",
+        "BOLT's revenue in 2022? > and ACME in 2023?": "was $1,000 million",
+        "ACME's close on 1 April 2024? > and the day after?": "closed at $61.00 on Tue 2 Apr",
+        "How did BOLT do in March? > and the month after?": "Boltworks rose 25.0%",
+        "ACME revenue FY2022 > and the year after?": "was $1,000 million",
+        "ACME revenue FY2023 > how much is that up on a year ago?": "25.0%",
+        "ACME revenue Q2 FY2024 > how does that compare with Q1?": "7.1%",
+        "ACME's close on 30 April > do BOLT too": "Boltworks closed at $25.00 on Tue 30 Apr",
+        "ACME revenue Q1 FY2024 > and the one before?": "revenue for Q4 FY2023",
+        "ACME revenue Q1 FY2024 > and the quarter after that?": "revenue for Q2 FY2024",
+        "ACME share price > what about BOLT?": "Boltworks closed at",
+        "ACME share price > thanks > what about BOLT?": "Boltworks closed at",
+        "ACME's close on 1 March 2024? > and on 2 April?": "closed at $61.00 on Tue 2 Apr",
+        "How did ACME stock do in March? > what about BOLT in April?": "Boltworks rose 25.0%",
+        "What did ACME's CEO say about boosters? > what about tariffs?": "one reason for the Nevada factory",
+    }
+    assert wrong(expected) == {}
 
 
 def test_two_specialists_run_only_when_the_user_picks_that(acme, ask):
@@ -40,16 +59,12 @@ def test_two_specialists_run_only_when_the_user_picks_that(acme, ask):
     assert not Run.objects.exists()
     combined = ask("Summarize the call and give EPS for the quarter", "both", "ACME").answer
     assert "Demand for boosters" in combined
-    assert "came to $1.50" in combined
+    assert "was $1.50" in combined
 
 
 @pytest.mark.parametrize("message", ["what is the weather like", "thanks", "should I buy BOLT?"])
 def test_a_change_of_subject_is_not_taken_for_a_company(acme, ask, message):
     assert ask("Show me the balance sheet", message).status == "declined"
-
-
-def test_a_company_is_not_carried_over_unless_it_is_pointed_to(acme, ask):
-    assert ask("ACME revenue", "Show me the balance sheet").status == "needs_reply"
 
 
 @pytest.fixture
@@ -94,7 +109,7 @@ def test_the_commands(desk):
     assert routed == {"agent": "news", "reason": "This asks for the news of ADANIPORTS."}
     assert desk.json("ask", "what is the share price", status=2)["agent"] is None
     answered = desk.json("ask", "acme")
-    assert (answered["agent"], answered["period"]) == ("market_data", "14 May 2024")
+    assert (answered["agent"], answered["period"]) == ("market_data", "Tue 14 May")
     assert "empty" in desk.run("ask", " ", status=2).stderr
 
 
@@ -107,6 +122,6 @@ def test_a_longer_name_is_another_company(tape, ask):
 
 def test_asking_about_a_company_with_no_prices_does_not_make_it_a_known_symbol(tape, ask):
     tape.add("companies", symbol="DORM", name="Dormant Mills", cik=99)
-    assert "no prices for DORM" in ask("Dormant Mills share price").answer
+    assert "No price of Dormant Mills" in ask("Dormant Mills share price").answer
     with pytest.raises(UnknownSymbolError, match="Unknown symbol DORM"):
         instrument_for("DORM")

@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from research.companies.models import Transcript
+from desk.actions.decisions import NewDecision, record_decision
+from research.core.errors import NotFoundError
+from research.documents.models import Document
 from researchers.consult.models import Conversation, Exchange
 from researchers.engine.models import Run
 from tests.support.desks import make_book, work_the_queue
@@ -94,6 +96,20 @@ def test_an_upload_replaces_a_call_only_when_told_to(reader):
     assert "2 turns by 2 speakers, 1 of them in the Q&amp;A" in upload(CALL)
     assert "already has" in upload(CALL.replace("twice", "once"))
     assert "could not be told apart" in upload("Only prose.", replace="on")
-    assert Transcript.objects.get().speeches.first().text == "We launched twice."
+    assert Document.objects.get().passages.first().text == "We launched twice."
     upload(CALL.replace("twice", "once"), replace="on")
     assert "We launched once." in reader.get(say(reader, "Summarize BOLT's call")).text
+
+
+def test_a_decision_rests_on_ones_own_answer_and_outlives_it(reader, django_user_model):
+    book = make_book(ACME=10)
+    page = reader.get(say(reader, "ACME EPS FY2023")).text
+    exchange = Exchange.objects.get()
+    form = f"/books/{book.pk}/decisions/?answer={exchange.pk}"
+    assert form in page
+    assert "Answer: ACME EPS FY2023" in reader.get(form).text
+    made = reader.post(form, {"what": "Keep it", "basis": f"answer:{exchange.pk}"}).url
+    with pytest.raises(NotFoundError):
+        record_decision(NewDecision(book="Main", what="Peek", answer=exchange.pk))
+    reader.post(f"/consult/{exchange.conversation_id}/delete/")
+    assert "was $4.00" in reader.get(made).text

@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from research.companies.transcript_files import MAX_BYTES, read_transcript
 from research.core.errors import DeskError
+from research.documents.reading.transcripts import MAX_BYTES, read_transcript
 
 TURNS = [
     ("Renée Dubois", "CEO", "Sales rose, as planned. Outlook: steady."),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from research.companies.models import Transcript
-from research.companies.transcripts import transcript_of
+from research.documents.calls import transcript_of
+from research.documents.models import Document
 from research.market.instruments import store_listing
 from research.market.models import SourceSwitch
 from research.market.secrets import set_secret
@@ -39,7 +39,7 @@ def test_the_latest_call_is_looked_for_once(company, vendors, ask):
         out = ask("What did ACME's CFO say about tariffs?")
         assert (out.period, out.sources[0].publisher) == ("Q1 FY2024", "Alpha Vantage")
     assert len(vendors.asked("alphavantage")) == 1
-    assert [each.in_questions for each in Transcript.objects.get().speeches.all()] == [False] * 3 + [True] * 4
+    assert [each.in_questions for each in Document.objects.get().passages.all()] == [False] * 3 + [True] * 4
 
 
 def test_a_missing_call_costs_three_requests_at_most(company, vendors):

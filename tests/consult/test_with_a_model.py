@@ -3,6 +3,7 @@ import pytest
 from desk.actions import consult
 from research.core.errors import DeskError
 from researchers.engine.models import Run
+from tests.support.desks import make_book
 from tests.support.models import calls, ref_of, says, shown
 
 
@@ -13,7 +14,7 @@ def test_the_model_words_the_answer_and_the_table_stays(acme, model, ask):
 
     model.script(answer)
     out = ask("ACME EPS in FY2023")
-    assert out.answer.startswith("EPS was $4.00 in FY2023, up 25%. [1]")
+    assert out.answer.splitlines()[2].startswith("EPS was $4.00 in FY2023, up 25%. [1]")
     assert "| Diluted EPS" in out.answer
     assert (out.warnings, len(model.requests)) == ([], 1)
 
@@ -22,9 +23,9 @@ def test_invented_figures_and_sources_are_caught_after_one_try_at_repair(acme, m
     point = {"text": "EPS was $9.99, see https://invented.example/a.", "sources": ["S99"]}
     model.script(calls("submit_answer", points=[point]))
     out = ask("ACME EPS in FY2023")
-    assert "$9.99 (unverified)" in out.answer
+    assert "$9.99" not in out.answer
     assert "invented.example" not in out.answer
-    assert {each.code for each in out.warnings} == {"dropped_source", "unverified_figure"}
+    assert {each.code for each in out.warnings} == {"dropped_source", "contradicted_claim"}
     assert len(model.requests) == 2
 
 
@@ -42,7 +43,7 @@ def test_a_passage_from_a_tool_can_be_cited(acme, model, ask):
 def test_the_model_is_not_asked_what_the_rules_or_an_empty_record_settle(acme, model, ask):
     assert consult.route_question("ACME revenue").agent == "financial_statements"
     assert ask("Show me the balance sheet").status == "needs_reply"
-    assert "no facts" in ask("BOLT revenue").answer
+    assert "no filed revenue" in ask("BOLT revenue").answer
     assert model.requests == []
 
 
@@ -75,3 +76,17 @@ def test_a_failed_model_is_never_replaced_silently(acme, model, ask):
     with pytest.raises(DeskError):
         ask("ACME EPS in FY2023")
     assert "Built-in, with no model" in ask("ACME EPS in FY2023", builtin=True).answer
+
+
+def test_what_the_rules_cannot_read_goes_to_the_model_with_its_tools(acme, model, ask):
+    make_book(ACME=10, cash=500)
+    point = {"text": "The book's cash is $500."}
+    model.script(calls("get_facts", subjects=["the book"], metrics=["cash"]), calls("submit_answer", points=[point]))
+    out = ask("Is anything lying idle for a rainy day?")
+    assert (out.status, out.warnings) == ("answered", [])
+    assert "The book's cash is $500." in out.answer
+
+
+def test_the_model_may_still_find_a_question_off_topic(acme, model, ask):
+    model.script(calls("submit_answer", off_topic=True))
+    assert (ask("how tall do giraffes get").status, len(model.requests)) == ("declined", 1)

@@ -80,14 +80,20 @@ def test_a_refused_form_keeps_what_was_typed(book, admin_client):
     assert [admin_client.get(url, {"brief": each}).status_code for each in ("x", "²", "999")] == [400, 400, 404]
 
 
-def test_a_split_is_no_move_since_the_decision(tape):
+def test_a_decision_is_scored_against_the_benchmark_and_a_split_is_no_move(tape, admin_client):
+    tape.closes("SPY", {"2024-05-14": 500, "2024-05-15": 505}).add(
+        "dividends", symbol="SPY", ex_date="2024-05-15", amount=5
+    )
     tape.closes("ACME", {"2024-05-14": 100, "2024-05-15": 110})
     tape.add("splits", symbol="ACME", date="2024-05-15", ratio=2)
     book = make_book(ACME=1)
     record_decision(NewDecision(book="Main", what="Held", symbol="ACME"))
     assert trace(Decision.objects.get(), go_to("2024-05-15")).since_then is None
-    refresh_prices(book, now := go_to("2024-05-16"))
-    assert float(trace(Decision.objects.get(), now).since_then.change) == 0.1
+    refresh_prices(book, go_to("2024-05-16"))
+    outcome = list_decisions("Main")[0].outcome
+    assert (outcome.change, outcome.benchmark_change) == pytest.approx((0.1, 0.02))
+    assert "8.0 points ahead" in admin_client.get(f"/decisions/{Decision.objects.get().pk}/").text
+    assert "SPY +2.0%" in admin_client.get(f"/books/{book.pk}/decisions/").text
 
 
 def test_a_book_can_be_deleted_with_its_decisions(book, brief):

@@ -62,7 +62,7 @@ def test_a_spent_budget_is_flagged_and_the_built_in_brief_is_one_click(book, mod
     page = f"/books/{book.pk}/state-card/"
     assert "free built-in brief" not in admin_client.get(page).text
     Limits.objects.filter(pk=budget.limits().pk).update(daily_budget_usd=Decimal("0.01"))
-    assert "budget is spent" in card().flags[0]
+    assert "daily budget is too low" in card().flags[0]
     with pytest.raises(DeskError):
         write()
     assert "refused" in card().flags[0]

@@ -20,14 +20,14 @@ def again(request, text):
     return {"text": text, "symbols": ["NVDA"], "sources": re.findall(r"S\d+", cited)}
 
 
-MARGIN = "Gross margin was 78.4% in the last quarter, against 64.6% a year earlier and a low of 43.5%."
-RIVALS = "The press reports that rivals are bringing out competing chips."
+MARGIN = "Gross margin was 78.4% in the last quarter, against 64.6% a year earlier."
+RIVALS = "AMD launched new AI chips."
 DEMAND = "The press reports strong demand."
 
 
 class NvidiaScript(Script):
     def context(self, request):
-        findings = [said(request, "Revenue was $26.0 billion, up 262% on the year.", "revenue was")]
+        findings = [said(request, "Revenue was $26.0 billion, up 262% on the year.", "revenue, Q1")]
         return calls("submit_context", tags=["margins"], entities=[{"name": "AMD", "ticker": "AMD"}], findings=findings)
 
     def scope(self, request):
@@ -39,8 +39,8 @@ class NvidiaScript(Script):
 
     def d1(self, request):
         if not has_results(request):
-            return calls("get_measures", symbol="NVDA", subject="margins")
-        return calls("submit_findings", findings=[said(request, MARGIN, "gross margin was")])
+            return calls("get_facts", subjects=["NVDA"], metrics=["gross margin"])
+        return calls("submit_findings", findings=[said(request, MARGIN, "gross margin, Q1")])
 
     def r1(self, request):
         if not has_results(request):
@@ -64,15 +64,19 @@ class NvidiaScript(Script):
 
     def layout(self, request):
         sections = [
-            {"heading": "The margin is at a record", "scope": ["s1"], "exhibits": ["NVDA.margins", "NVDA.periods"]},
+            {
+                "heading": "The margin is at a record",
+                "scope": ["s1"],
+                "exhibits": ["NVDA.gross_margin", "NVDA.periods"],
+            },
             {"heading": "Demand is strong, and rivals are arriving", "scope": ["s2"], "exhibits": ["NVDA.revenue"]},
         ]
-        return calls("submit_layout", figures=["NVDA.gross_profit", "NVDA.revenue", "NVDA.close"], sections=sections)
+        return calls("submit_layout", figures=["NVDA.gross_margin", "NVDA.revenue", "NVDA.close"], sections=sections)
 
     def report(self, request):
         sections = [
             {"section": "p1", "paragraphs": [again(request, MARGIN)]},
             {"section": "p2", "paragraphs": [again(request, DEMAND), again(request, RIVALS)]},
         ]
-        summary = again(request, MARGIN) | {"text": "For now, but 78% is a record and it has been as low as 43.5%."}
+        summary = again(request, MARGIN) | {"text": "For now. Gross margin was 78% in the last quarter."}
         return calls("submit_report", summary=[summary], sections=sections)

@@ -70,7 +70,7 @@ class Script:
 
     def context(self, request):
         entities = [{"name": "Acme", "ticker": "ACME"}, {"name": "Zed Launch", "ticker": "ZZZZ"}]
-        findings = [line(request, "Revenue grew 50.0% on the year.", "revenue was")]
+        findings = [line(request, "Revenue grew 50.0% on the year.", "revenue, Q1")]
         return calls("submit_context", tags=["Margins", "launch prices"], entities=entities, findings=findings)
 
     def scope(self, request):
@@ -89,8 +89,8 @@ class Script:
 
     def d1(self, request):
         if not has_results(request):
-            return calls("get_measures", symbol="ACME", subject="margins")
-        found = line(request, "Gross margin was 50.0%, up from 40.0%.", "gross margin was")
+            return calls("get_facts", subjects=["ACME"], metrics=["gross margin"])
+        found = line(request, "Gross margin was 50.0%, up from 40.0%.", "gross margin, Q1")
         return calls("submit_findings", findings=[found | {"question": "q1"}])
 
     def r1(self, request):
@@ -118,16 +118,16 @@ class Script:
     def layout(self, request):
         sections = [
             {"heading": "Rivals are pressing", "scope": ["s2"]},
-            {"heading": "The margin is at a high", "scope": ["s1"], "exhibits": ["ACME.margins", "made-up"]},
+            {"heading": "The margin is at a high", "scope": ["s1"], "exhibits": ["ACME.gross_margin", "made-up"]},
         ]
-        return calls("submit_layout", figures=["ACME.gross_profit", "ACME.close"], sections=sections)
+        return calls("submit_layout", figures=["ACME.gross_margin", "ACME.close"], sections=sections)
 
     def report(self, request):
         sections = [
             {"section": "p1", "paragraphs": [line(request, "Prices fell 20% elsewhere.", "rival cuts")]},
-            {"section": "p2", "paragraphs": [line(request, "It rose to 50.0% from 40.0%.", "10-Q")]},
+            {"section": "p2", "paragraphs": [line(request, "Gross margin rose to 50.0% from 40.0%.", "10-Q")]},
         ]
-        summary = [line(request, "Probably not at 50%.", "10-Q")]
+        summary = [line(request, "Probably not, with gross margin at 50%.", "10-Q")]
         return calls("submit_report", summary=summary, sections=sections)
 
 

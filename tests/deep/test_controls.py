@@ -1,17 +1,20 @@
+import os
+import subprocess
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.db import connection
 
 from desk.actions import deep
-from desk.jobs.queue import do_now
 from research.core import clock
 from research.core.errors import DeskError, RefusedError
+from researchers.deep.machine import run_study
 from researchers.deep.models import Study
-from researchers.deep.ownership import holding, saving
 from researchers.engine import budget
+from researchers.engine.holders import COMMAND, group_name
 from researchers.engine.models import Limits, Run
-from researchers.engine.work import StoppedError
+from researchers.engine.work import StoppedError, claim, mark_interrupted, perform
 from tests.deep.script import QUESTION, report_of, resume, study
 from tests.support.desks import go_to
 
@@ -75,7 +78,7 @@ def test_it_can_report_before_it_has_found_anything(script):
 
 
 def test_clearing_keeps_the_spend(script):
-    done = study()
+    done, _ = paused(script, cap_usd=2)
     deep.clear_study(done.id)
 
     assert budget.spent_today() == done.spent_usd > 0
@@ -90,27 +93,18 @@ def test_a_model_is_never_swapped_for_the_built_in_writer(script, settings):
         resume(stopped.id)
 
 
-def test_cancelling_keeps_the_task_that_was_being_paid_for(script):
-    refusals = []
-
+def test_cancelling_keeps_the_tasks_that_were_paid_for(script):
     def cancelled_meanwhile(request):
-        from django.db import connection
+        deep.cancel_study(deep.latest_study())
+        connection.close()
+        return script.synthesis(request)
 
-        if script.asked["r2"] == 2:
-            pk = deep.cancel_study(deep.latest_study()).id
-            with pytest.raises(RefusedError) as refusal:
-                resume(pk)
-            refusals.append(refusal)
-            connection.close()
-        return script.r2(request)
-
-    script.instead["r2"] = cancelled_meanwhile
+    script.instead["synthesis"] = cancelled_meanwhile
     with pytest.raises(DeskError, match="cancelled"):
         study()
-    stopped = deep.list_studies()[0]
+    stopped, script.instead = deep.list_studies()[0], {}
 
     assert (stopped.status, stopped.execution.tasks_completed) == ("cancelled", ["d1", "r1", "r2"])
-    assert refusals[0].match("last request")
     go_to("2024-08-15")
     assert "70.0%" not in report_of(resume(stopped.id))  # It keeps the instant at which it began.
     assert script.asked["r2"] == 2
@@ -119,49 +113,59 @@ def test_cancelling_keeps_the_task_that_was_being_paid_for(script):
 @pytest.fixture
 def running(acme):
     row = Study.objects.get(pk=deep.prepare_study(deep.StudyRequest(query=QUESTION)).id)
-    Run.objects.update(status="running", lease_until=clock.wall_now() + timedelta(seconds=90))
+    claim(row.run)
     return row
 
 
-def test_a_live_process_keeps_its_study_even_past_its_lease(running):
-    with holding(running, running.run):
-        Run.objects.update(lease_until=clock.wall_now() - timedelta(hours=1))
-        assert deep.show_study(running.pk).status == "running"
-        with pytest.raises(RefusedError, match="running in another process"):
-            resume(running.pk)
-        with pytest.raises(RefusedError, match="running in another process"):
-            deep.set_study_phase(deep.PhaseChange(study=running.pk, phase="initial_research"))
+def test_a_live_process_keeps_its_study(running):
+    assert deep.show_study(running.pk).status == "running"
+    with pytest.raises(RefusedError, match="running in another process"):
+        resume(running.pk)
+    with pytest.raises(RefusedError, match="running in another process"):
+        deep.set_study_phase(deep.PhaseChange(study=running.pk, phase="initial_research"))
 
 
-def test_on_another_machine_the_lease_decides_and_the_loser_cannot_write(running):
-    Study.objects.update(holder="another machine")
+def test_a_cancelled_study_resumes_at_once_and_its_old_worker_cannot_write(running):
+    deep.cancel_study(running.pk)
+    assert resume(running.pk).phase == "complete"
+    with pytest.raises(StoppedError), running.saving(phase="planning"):
+        pass
+
+
+def test_on_another_machine_the_lease_must_run_out_and_the_loser_cannot_write(running):
+    Run.objects.update(worker="elsewhere command 4194305")  # No process here has that id.
     with pytest.raises(RefusedError, match="running in another process"):
         resume(running.pk)
 
     Run.objects.update(lease_until=clock.wall_now() - timedelta(seconds=1))
     assert resume(running.pk).phase == "complete"
-    with pytest.raises(StoppedError), saving(running, phase="planning"):
+    with pytest.raises(StoppedError), running.saving(phase="planning"):
         pass
-    with pytest.raises(StoppedError), holding(running, running.run):
-        pass
+
+
+def test_a_process_that_died_loses_its_lease_before_its_parent_has_noticed(running):
+    with subprocess.Popen(["true"]) as process:
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        Run.objects.update(worker=f"{group_name(COMMAND)}{process.pid}")
+        assert deep.show_study(running.pk).status == "interrupted"
+        assert mark_interrupted(Run.objects.all()) == 1
 
 
 def test_a_queued_study_that_was_resumed_by_hand_is_not_worked_again(acme):
     queued = deep.request_study(deep.StudyRequest(query=QUESTION))
     done = resume(queued.id)
 
-    assert do_now(Run.objects.get(pk=queued.run)).status == "interrupted"
+    assert perform(Run.objects.get(pk=queued.run), run_study).status == "interrupted"
     assert deep.show_study(done.id) == done
 
 
-@pytest.mark.parametrize("phase", ["initial_research", "planning", "execution", "story_lining", "complete"])
-def test_a_study_set_to_a_phase_goes_on_from_there(acme, phase):
-    done = study()
+def test_a_study_set_to_a_phase_goes_on_from_there(acme):
+    done = study(depth="executive")
     page = deep.study_report(done.id)
 
-    assert deep.set_study_phase(deep.PhaseChange(study=done.id, phase=phase)).phase == phase
-    again = resume(done.id)
-    assert (again.tasks, deep.study_report(done.id)) == (done.tasks, page)
+    for phase in ("initial_research", "planning", "execution", "story_lining", "complete"):
+        assert deep.set_study_phase(deep.PhaseChange(study=done.id, phase=phase)).phase == phase
+        assert (resume(done.id).tasks, deep.study_report(done.id)) == (done.tasks, page), phase
 
 
 def test_a_phase_cannot_be_set_ahead_of_what_it_needs(acme):

@@ -7,12 +7,14 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from desk.actions import deep
+from desk.actions.decisions import list_decisions
+from desk.actions.pins import list_pins
 from desk.web.deep import symbol_context
 from research.market.instruments import instrument_for
 from researchers.deep.models import Study
 from tests.deep.script import QUESTION, study
 from tests.support.browser import serious_faults
-from tests.support.desks import instant, work_the_queue
+from tests.support.desks import instant, make_book, work_the_queue
 
 
 def test_start_follow_and_read(acme, admin_client):
@@ -21,7 +23,8 @@ def test_start_follow_and_read(acme, admin_client):
 
     address = admin_client.post("/deep/", {"query": QUESTION, "depth": "standard"}).url
     assert "Waiting for a worker" in admin_client.get(address).text
-    assert 'aria-current="step">Initial research' in admin_client.get(address, headers={"HX-Request": "true"}).text
+    standing = admin_client.get(address, headers={"HX-Request": "true"}).text
+    assert 'aria-current="step"> Initial research' in " ".join(standing.split())
     assert admin_client.get(f"{address}report/").status_code == 400
     work_the_queue()
 
@@ -47,6 +50,26 @@ def test_cancel_resume_set_the_phase_and_clear(acme, admin_client):
     assert admin_client.get(f"{address}clear/").status_code == 405
     admin_client.post(f"{address}clear/")
     assert admin_client.get(address).status_code == 404
+
+
+def test_a_study_is_pinned_and_a_decision_that_rests_on_it_outlives_it(acme, admin_client):
+    book, done = make_book(ACME=10), study()
+    address, decisions = f"/deep/{done.id}/", f"/books/{book.pk}/decisions/"
+    admin_client.post(f"{address}pin/")
+    assert [each.question for each in list_pins(book.name)] == [QUESTION]
+
+    assert f"{decisions}?study={done.id}" in admin_client.get(address).text
+    assert f'value="study:{done.id}" selected' in admin_client.get(decisions, {"study": done.id}).text
+    assert "no finished study" in admin_client.post(decisions, {"what": "Hold", "basis": "study:99999"}).text
+    decision = admin_client.post(decisions, {"what": "Hold", "basis": f"study:{done.id}"}).url
+    linking = (decision, f"/researcher/runs/{done.run}/")
+    assert all(f'href="{address}"' in admin_client.get(each).text for each in linking)
+
+    deep.clear_study(done.id)
+    admin_client.post(decision, {"what": "Hold on", "basis": f"study:{done.id}"})
+    assert not any(f'href="{address}"' in admin_client.get(each).text for each in linking)
+    assert [(each.what, each.report) for each in list_decisions(book.name)] == [("Hold on", f"study:{done.id}")]
+    assert "gross margin for Q1 FY2024 (to 31 Mar 2024) was 50.0%" in admin_client.get(decision).text
 
 
 def test_the_cap_is_shown_first_and_a_refusal_keeps_what_was_typed(acme, model, admin_client):

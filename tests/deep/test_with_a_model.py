@@ -5,11 +5,18 @@ import pytest
 
 from desk.actions import deep
 from research.core.errors import DeskError
+from research.facts.fetching import fetch_for
+from researchers.deep.coverage import answered
+from researchers.deep.drafts import TaskDraft
+from researchers.deep.independence import independent_sources
 from researchers.deep.models import Study
+from researchers.deep.vetting import vet_task
 from researchers.engine.models import Limits
+from researchers.engine.tools.context import ToolContext
+from researchers.engine.tools.news_search import find_news, search_news
 from tests.deep.nvidia_script import NvidiaScript
-from tests.deep.script import has_results, line, report_of, resume, story, study
-from tests.support.desks import go_to
+from tests.deep.script import QUESTION, has_results, line, report_of, resume, story, study
+from tests.support.desks import go_to, instant
 from tests.support.models import calls, ref_of, shown
 
 
@@ -30,7 +37,7 @@ def test_a_study_that_needs_a_second_round(script):
     }
     assert [(each.name, each.ticker) for each in done.entities] == [("Acme Rockets", "ACME"), ("Zed Launch", None)]
     assert (done.tags, str(done.spent_usd.normalize())) == (["margins", "launch prices"], "0.24")
-    order = ["Gross margin 50.0%", "Probably not", "Rivals are pressing", "The margin is at a high", "gross margin and"]
+    order = ["Probably not", "Gross margin 50.0%", "Rivals are pressing", "The margin is at a high", "gross margin, Q1"]
     order += ["Where sources disagree", "A price war", "Ideas, not orders.", "What stayed unanswered", "Sources "]
     assert re.search(".*".join(map(re.escape, order)), report)
     assert "2 independent sources: medium confidence" in report
@@ -127,7 +134,8 @@ def test_an_invented_figure_stays_unverified_however_often_it_is_repeated(script
         if not has_results(request):
             return script.d1(request)
         return calls(
-            "submit_findings", findings=[line(request, "It was 50.0%, and will be 63.2%.", "gross margin was")]
+            "submit_findings",
+            findings=[line(request, "Gross margin was 50.0%. Reuse reached 63.2%.", "gross margin, Q1")],
         )
 
     def repeats(request):
@@ -138,11 +146,45 @@ def test_an_invented_figure_stays_unverified_however_often_it_is_repeated(script
     done = study()
     page = deep.study_report(done.id)
 
-    assert "From 50% to 63.2% (unverified)." in report_of(done)
-    assert "It was 50.0%, and will be 63.2% (unverified)." in report_of(done)  # The section fell back on its findings.
+    assert "to 63.2% (unverified)." in report_of(done)
+    assert "Gross margin was 50.0%. Reuse reached 63.2% (unverified)" in report_of(done)  # A section with no text.
     assert "63.2% (unverified)" in done.summary
     assert "<script" not in page
     assert "evil.example" not in page
+
+
+@pytest.mark.parametrize(
+    ("query", "question", "why"),
+    [
+        (QUESTION, "What did Acme Rockets say in March?", "nothing in it is of 1 Mar 2024 to 31 Mar 2024"),
+        ("Was Acme Rockets' margin sustainable in Q1 FY2023?", "What does Acme say?", "nothing in it is of Q1 FY2023"),
+        (QUESTION, "What does Microsoft say?", "none of its sources is about Microsoft"),
+        (QUESTION, "What did Acme Rockets say last week?", ""),
+    ],
+)
+def test_only_evidence_of_the_right_company_and_period_counts(acme, query, question, why):
+    context = ToolContext(instant("2024-05-15"))
+    fetch_for(context.facts, [context.facts.subject("ACME")], ["revenue"])
+    search_news(context, "Acme prices holding")
+    said = {"text": "Acme Rockets says launch prices are holding.", "symbols": ["ACME", "MSFT"], "sources": ["S1"]}
+    result = vet_task(TaskDraft(findings=[said]), context.checker(), {"q1": question}, query)
+
+    assert answered(result.findings) == (set() if why else {"q1"})
+    assert [each.detail.partition("coverage: ")[2] for each in result.warnings] == ([f"{why}."] if why else [])
+
+
+def test_one_story_from_two_publishers_is_one_source(acme):
+    story(acme, "2024-05-09", "Acme Rockets sued over lithium and cobalt mining", "one.example")
+    story(acme, "2024-05-09", "Lawsuit hits Acme Rockets over its cobalt and lithium mining", "two.example")
+    context = ToolContext(instant("2024-05-15"))
+    context.instrument("ACME")
+
+    def count_after(query):
+        for item in find_news(query, instant("2024-05-01"), context.now, 5).items:
+            context.evidence.show_item(item)
+        return len(sources := list(context.evidence.citations.values())), independent_sources(sources, context.now)
+
+    assert [count_after("lithium"), count_after("rival")] == [(2, 1), (3, 2)]
 
 
 def test_a_contradiction_needs_two_sources(script):

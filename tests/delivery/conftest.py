@@ -1,4 +1,4 @@
-"""A loopback server that refuses what Telegram's sendMessage refuses, and also takes any other webhook."""
+"""A loopback server that refuses or cuts what Telegram, Slack and Discord do, and takes any other webhook."""
 
 import html
 import json
@@ -19,7 +19,7 @@ class Chat(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.answers, self.bodies, self.texts = [], [], []
+        self.answers, self.paths, self.bodies, self.texts = [], [], [], []
         self.telegram, self.token = f"tgram://{TOKEN}/100200", TOKEN
 
 
@@ -33,7 +33,12 @@ class _Handler(BaseHTTPRequestHandler):
             text = html.unescape(bare).replace("\r\n", "\n")
             if re.search(r"[<>]|&(?!(amp|lt|gt|quot|#\d+);)", bare) or len(text.encode("utf-16-le")) > 2 * 4096:
                 answer = 400
+        if self.path.startswith("/slack"):
+            body["attachments"][0]["text"] = body["attachments"][0]["text"][:8000]
+        if self.path.startswith("/discord") and len(body["embeds"][0]["description"]) > 4096:
+            answer = 400
         if answer in (200, "hang up"):
+            chat.paths.append(self.path)
             chat.bodies.append(body)
             chat.texts.append(text)
         if answer != "hang up":

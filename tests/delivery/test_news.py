@@ -12,6 +12,7 @@ from desk.delivery.models import Destination, Message
 from desk.jobs import delivery as delivery_jobs
 from desk.jobs import digests as digest_jobs
 from desk.jobs import schedule
+from research.briefs.models import Brief
 from research.market.models import DeskState
 from research.market.secrets import secret
 from researchers.briefing.scoring import score
@@ -43,6 +44,20 @@ def test_a_brief_is_delivered_once_and_earlier_ones_not_at_all(tape, book, chat)
     assert titles(chat) == ["Main: requested brief, Thu 16 May"]
     for words in ("WHAT MOVED", "Ideas, not orders.", "wins an AT&T contract ( https://news.example/a_b )"):
         assert words in chat.texts[0]
+
+
+@pytest.mark.parametrize(
+    ("public", "root"), [("", "http://localhost:8123"), ("https://desk.example/", "https://desk.example")]
+)
+def test_a_delivered_brief_links_back_and_sets_its_gaps_apart(book, chat, admin_client, monkeypatch, public, root):
+    monkeypatch.setenv("DESK_PUBLIC_URL", public)
+    hook = f"http://127.0.0.1:{chat.server_port}/hook"
+    admin_client.post(PAGE, {"url": hook, "requested_brief": "on"}, headers={"Host": "localhost:8123"})
+    brief = write()
+    Brief.objects.update(gaps=["Filings failed."])
+    ticks()
+    assert "\n\nGAPS\n• Filings failed." in chat.bodies[-1]["message"]
+    assert chat.bodies[-1]["message"].endswith(f"\n\nOn the desk: {root}/research/briefs/{brief.id}/")
 
 
 def test_a_destination_gets_only_its_topics_and_a_failed_scheduled_run_says_why(book, chat, model):
@@ -127,7 +142,7 @@ def test_the_page_adds_tests_retries_edits_and_removes_and_never_shows_the_url(b
         ("nosuch://very-secret-token", "cannot use that URL"),
         ("tgram://very-secret-token", "cannot use that URL"),
         ("tgram://123456789:very-secret-token/1/2", "several recipients"),
-        ("tgram://123456789:very-secret-token/1 tgram://123456789:other/2", "Give one apprise URL"),
+        ("tgram://123456789:very-secret-token/1 tgram://123456789:other/2", "Give one URL"),
         ("tgram://123456789:very-secret-token/100200", "already has that URL"),
         ("very-secret-token" * 200, "at most 2000"),
     ],

@@ -1,3 +1,4 @@
+import html
 import socket
 from datetime import timedelta
 from email import message_from_bytes, policy
@@ -11,10 +12,11 @@ from hypothesis import strategies as st
 from desk.actions.delivery import DestinationChange, retry_message, save_destination, send_test
 from desk.delivery import outbox
 from desk.delivery.models import Destination, Message
+from desk.delivery.service import Service
 from desk.delivery.text import markdown_as_plain, split
 from desk.jobs.delivery import send_due
 from research.core import clock
-from research.market.secrets import set_secret
+from research.market.secrets import secret, set_secret
 
 AWKWARD = "*ST Kangmei, AT&T, a_b, <b>bold</b>, &lt;5% 黄金 📈"
 LONG = "\n".join(f"Line {n}: {AWKWARD} and some more words." for n in range(125))
@@ -112,6 +114,38 @@ def test_a_headline_cannot_ring_a_channel_or_forge_a_link(db, chat):
     assert "me@example.com https://example.com/@a" in slack
     assert "[bank](" not in discord
     assert not any(mention in str(chat.bodies) for mention in ("@everyone", "@here", "@123"))
+
+
+def test_discord_gets_escaped_text_and_whole_links(db, chat):
+    link = "https://news.example/a_b-c.html?x=1&y=*2#top"
+    outbox.send(outbox.post(destination(f"discord://{'1' * 24}/{'t' * 64}"), "brief", "My_book", f"*ST ( {link} )"))
+    [embed] = chat.bodies[0]["embeds"]
+    assert (embed["title"], embed["description"]) == (r"My\_book", rf"\*ST \( <{link}> \)")
+
+
+def test_slack_gets_all_of_a_brief_that_one_attachment_would_cut(db, chat):
+    outbox.send(outbox.post(destination("slack://T1AAAAAA/B1BBBBBB/ccccccccccccccccccccccc"), "brief", "Title", LONG))
+    assert "\n".join(html.unescape(body["attachments"][0]["text"]) for body in chat.bodies) == LONG
+
+
+def test_a_plain_web_address_is_a_webhook_and_keeps_its_path_and_query(db, chat):
+    path = "/hooks/a%2Fb?format=json&sig=very%2Bsecret&to=a,b"
+    to = destination(f"http://127.0.0.1:{chat.server_port}{path}")
+    assert outbox.send(outbox.post(to, "brief", "Title", AWKWARD)).status == "sent"
+    assert (to.service, chat.paths, chat.bodies[0]["title"], chat.bodies[0]["message"]) == (
+        "Webhook",
+        [path],
+        "Title",
+        AWKWARD,
+    )
+    secure = Service(f"https://127.0.0.1:{chat.server_port}/hook").plugin
+    assert (secure.secure, secure.verify_certificate) == (True, True)
+
+
+def test_a_destination_with_a_reused_id_does_not_get_the_url_of_the_one_before(db, chat):
+    before = destination(chat.telegram)
+    assert not secret(Destination(pk=before.pk, secret_tag="restored").secret_name)
+    assert secret(before.secret_name) == chat.telegram
 
 
 def test_mail_arrives_as_one_plain_message(db):

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from research.core.errors import DeskError, InputError, RefusedError
 from research.notes.folder import notes_folder
 from research.notes.models import Note
-from researchers.tools.context import Context
-from researchers.tools.memory import get_memory
+from researchers.engine.tools.context import ToolContext
+from researchers.engine.tools.memory import get_memory
 from tests.support.desks import go_to, instant
 from tests.support.notes import broken_links, digest, files, front_matter, links_in, text_of
 
@@ -208,8 +208,8 @@ def test_the_digest_quotes_no_price_target_and_no_story_that_gives_orders(news):
 
 def test_the_researchers_memory_finds_notes_as_of_its_own_time(book, news):
     digest()
-    assert "Gold rebounds as traders" in get_memory(Context(instant("2024-05-15"), book), "rebounds")
-    assert get_memory(Context(instant("2024-05-14"), book), "rebounds") == "Nothing is recorded on that."
+    assert "Gold rebounds as traders" in get_memory(ToolContext(instant("2024-05-15"), book), "rebounds")
+    assert get_memory(ToolContext(instant("2024-05-14"), book), "rebounds") == "Nothing is recorded on that."
 
 
 def test_a_passing_mention_is_shown_for_what_it_is_and_does_not_lead(tape):

@@ -16,7 +16,7 @@ def test_the_command_writes_skips_and_refuses(desk):
     assert written["notes"] == [str(desk.home / "notes/daily/2024-05-15/gold.md")]
     assert Path(written["path"]).is_file()
     assert desk.run("digest").stdout.startswith("Skipped, and nothing was written.")
-    assert "window_hours" in desk.run("digest", "--window-hours", "0", status=2).stderr
+    assert "Window hours must be more than 0" in desk.run("digest", "--window-hours", "0", status=2).stderr
 
 
 @pytest.mark.browser

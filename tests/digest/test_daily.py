@@ -43,11 +43,21 @@ def test_it_runs_once_a_day_at_nine_in_the_saved_zone_across_a_clock_change(tick
     assert decision_times() == [instant("2024-03-30T09:00Z"), instant("2024-03-31T08:00Z")]
 
 
-def test_cls_defaults_to_chinese_topics_in_shanghai(tick_at):
+def test_cls_runs_at_nine_in_shanghai(tick_at):
     tick_at("2024-05-15T00:00Z")
-    follow_topics(FollowRequest(source="cls"))
+    follow_topics(FollowRequest(topics="黄金", source="cls"))
     tick_at("2024-05-15T01:00Z")
-    assert Run.objects.get().params["topics"] == ["黄金", "机器人", "半导体"]
+    assert Run.objects.get().params["topics"] == ["黄金"]
+
+
+def test_an_empty_box_follows_nothing(tick_at, admin_client):
+    tick_at("2024-05-15T08:00")
+    follow()
+    emptied = {"topics": " , ", "source": "feed", "window_hours": 24, "daily": "on", "save": ""}
+    assert "Following nothing" in admin_client.post("/topics/", emptied, follow=True).text
+    tick_at("2024-05-15T09:00")
+    assert followed_topics().topics == []
+    assert decision_times() == []
 
 
 def test_saving_after_nine_waits_for_tomorrow_and_a_desk_that_was_off_catches_up_the_same_day_only(tick_at):

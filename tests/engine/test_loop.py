@@ -2,6 +2,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from decimal import Decimal
+from threading import Event
+from time import sleep
 
 import pytest
 from django.db import connection
@@ -11,14 +13,14 @@ from research.core.errors import DeskError, RefusedError
 from research.core.shapes import Shape
 from researchers.engine import budget
 from researchers.engine.changes import keep_limits
-from researchers.engine.choice import current_model, keep_choice
+from researchers.engine.choice import current_model
 from researchers.engine.loop import Assignment, converse
-from researchers.engine.models import Run, ToolUse, Turn
+from researchers.engine.models import ChosenModel, Connection, Run, ToolUse, Turn
 from researchers.engine.runs import open_run
-from researchers.engine.tools import Tool
+from researchers.engine.tool import Tool
 from researchers.engine.work import cancel
 from tests.support.desks import make_book, write
-from tests.support.models import Raw, calls, says, shown
+from tests.support.models import Raw, calls, quiet_brief, says, shown
 
 BRIEF = json.dumps({"why_it_matters": [{"text": "A quiet day."}]})
 
@@ -69,6 +71,16 @@ def test_an_unusable_reply_gets_one_repair_and_then_fails(book, model, text):
     assert (len(model.requests), Brief.objects.count()) == (2, 0)
 
 
+@pytest.mark.parametrize("draft", [{}, {"ideas": []}, {"calls": [{"symbol": "ACME"}]}, {"what_moved": [{"text": ""}]}])
+def test_a_brief_of_which_nothing_stands_gets_one_repair_and_then_offers_the_built_in_one(book, model, draft):
+    model.script(calls("submit_brief", **draft))
+    with pytest.raises(DeskError, match=r"nothing that could be published.*built-in brief"):
+        write()
+    assert (len(model.requests), Brief.objects.count(), Run.objects.get().status) == (2, 0, "failed")
+    model.script(calls("submit_brief", **draft), quiet_brief())
+    assert [point.text for point in write().why_it_matters] == ["A quiet day."]
+
+
 def test_a_repeated_call_is_not_run_again_and_the_model_is_told_to_submit(db, model):
     seen = []
     model.script(calls("look_up", symbol="A", days=2), calls("look_up", days=2, symbol="A"))
@@ -110,7 +122,7 @@ def test_an_unknown_price_is_asked_for(book, model):
 
 
 def test_a_spent_budget_refuses_the_brief_until_midnight_but_not_the_built_in_one(book, model, set_wall_time):
-    model.script(calls("submit_brief"))
+    model.script(quiet_brief())
     set_wall_time("2026-03-02T23:59:00-06:00")
     budget.reserve(running(), Decimal(1)).run.turns.update(cost_usd=25)
     with pytest.raises(RefusedError, match="Today's budget"):
@@ -137,6 +149,48 @@ def test_a_cancelled_run_sends_nothing_more(db, model):
     with pytest.raises(DeskError, match="cancelled"):
         ask(run)
     assert model.requests == []
+
+
+@pytest.mark.parametrize("is_hung", [True, False])
+def test_cancelling_frees_a_worker_that_waits_for_a_reply_or_a_retry(transactional_db, model, is_hung):
+    run, asked, answer = running(), Event(), Event()
+
+    def hang_or_refuse(request):
+        asked.set()
+        return answer.wait(120) and says("Late") if is_hung else Raw(429, headers={"Retry-After": 60})
+
+    def work():
+        try:
+            ask(run)
+        finally:
+            connection.close()
+
+    model.script(hang_or_refuse)
+    with ThreadPoolExecutor() as pool:
+        worker = pool.submit(work)
+        asked.wait(60)
+        cancel(run)
+        assert "cancelled" in str(worker.exception(timeout=30))
+    assert (Turn.objects.get().cost_usd > Decimal("0.5"), len(model.requests)) == (is_hung, 1)
+    answer.set()
+    for _ in range(600):
+        if Turn.objects.get().finished_at:
+            break
+        sleep(0.05)
+    assert Turn.objects.get().cost_usd == (Decimal("0.02") if is_hung else 0)
+
+
+@pytest.mark.parametrize(
+    ("effort", "cap", "limit"),
+    [("low", 5, 16_000), ("", 5, 32_000), ("high", 5, 32_000), ("max", 5, 64_000), ("max", 2, 32_000)],
+)
+def test_the_reply_limit_grows_with_the_effort_inside_the_cap(db, model, effort, cap, limit):
+    model.pose_as("anthropic", "claude-fable-5-1")
+    model.script(calls("submit", word="yes"))
+    ask(running(cap_usd=cap), choice=replace(current_model(), effort=effort))
+    assert model.requests[0]["max_tokens"] == limit
+    assert "Submit now" not in shown(model.requests[0])
+    assert Turn.objects.get().reserved_usd <= cap
 
 
 def test_conversations_in_threads_share_the_turn_cap(transactional_db, model):
@@ -206,24 +260,25 @@ def test_a_small_window_gets_a_shorter_dossier_and_the_brief_says_so(crowded_boo
     def small_server(request):
         if len(json.dumps(request)) / 3 > 8000:
             return Raw(400, {"error": {"message": "This model's maximum context length is 8000 tokens."}})
-        return calls("submit_brief")
+        return quiet_brief()
 
     model.script(small_server)
     learnt = write()
-    keep_choice(replace(current_model(), context_tokens=8000))
+    small = Connection.objects.create(provider="llamacpp", name="local", url=current_model().url, context_tokens=8000)
+    ChosenModel.objects.create(connection=small)
     told = write()
 
     assert (learnt.run.turns, told.run.turns) == (2, 1)
     for brief in (learnt, told):
         assert "context window of 8,000 tokens" in brief.gaps[-1]
         assert "smaller names" in brief.gaps[-1]
-    assert "lower-ranked feed items" in shown(model.requests[-1])
+    assert "smaller names" in shown(model.requests[-1]).partition("## Left out")[2]
     assert model.sizes[-1] / 3 + model.requests[-1]["max_tokens"] <= 8000
 
 
 def test_a_small_book_fits_the_default_window_of_ollama(book, model):
     model.pose_as("ollama", "local")
-    model.script(calls("submit_brief"))
+    model.script(quiet_brief())
     assert write().run.cost_usd == 0
     assert "ACME (" in shown(model.requests[0])
 

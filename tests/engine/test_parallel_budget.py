@@ -17,11 +17,12 @@ from decimal import Decimal
 from desk.startup import start
 start()
 from django.db import connection
-from desk.jobs.queue import do_run
+from researchers.engine.connection import check_connection
+from researchers.engine.work import perform
 from researchers.engine import budget
 from researchers.engine.models import Limits, Run
 from researchers.engine.runs import open_run
-import researchers.engine.connection, researchers.llm.chat
+import researchers.engine.llm.chat
 
 Limits.objects.update_or_create(pk=1, defaults={{"daily_budget_usd": Decimal("3.50")}})
 runs = [open_run("connection", {{}}).pk for _ in range({RUNS})]
@@ -31,7 +32,7 @@ together = forking.Barrier({RUNS})
 
 def work(pk):
     together.wait()
-    do_run(pk)
+    perform(Run.objects.get(pk=pk), check_connection)
     print(flush=True)
 
 workers = [forking.Process(target=work, args=[pk]) for pk in runs]

@@ -19,7 +19,7 @@ pytestmark = [pytest.mark.processes, pytest.mark.skipif(sys.platform != "linux",
 NOTHING = calls("submit_brief", what_moved=[{"text": "A quiet day."}])
 PREAMBLE = "from desk.startup import start; start()\n"
 QUICK_WORKER = """
-from desk.jobs import supervisor
+from desk.worker import supervisor
 import signal
 supervisor.ROUND_SECONDS, supervisor.STALLED_AFTER, supervisor.PROBE_EVERY = 0.1, 10_000, 10
 signal.signal(signal.SIGUSR1, lambda *_: setattr(supervisor, "STALLED_AFTER", 5))
@@ -69,7 +69,7 @@ def rows(desk, query):
 
 
 def last_task(desk):
-    return rows(desk, "select task_at from jobs_heartbeat where task_at is not null")
+    return rows(desk, "select started_at from jobs_job where key = 'probe' and started_at is not null")
 
 
 def statuses(desk):
@@ -158,9 +158,8 @@ def test_two_long_runs_are_not_taken_for_a_stall_but_a_real_stall_is(desk, held_
     with quick_worker(desk) as worker:
         until(lambda: len(held_model.requests) == 2)
         (cluster,) = clusters_of(worker)
-        beats = set()
-        with impatient(worker):
-            until(lambda: beats.update(rows(desk, "select at from jobs_heartbeat")) or len(beats) > 15)
+        probes = set()
+        until(lambda: probes.update(last_task(desk)) or len(probes) > 3)
         assert clusters_of(worker) == [cluster]
         held_model.release.set()
         until(lambda: statuses(desk) == ["done", "done"])

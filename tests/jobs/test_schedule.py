@@ -1,14 +1,12 @@
 from datetime import date
 
 import pytest
-from django.template.loader import render_to_string
 
 from desk.actions.briefs import BriefRequest, request_brief
 from desk.actions.replay import Replay, next_session, run_replay
 from desk.actions.schedule import ScheduleChange, schedule_state, set_schedule
-from desk.jobs import queue
 from desk.jobs.schedule import queue_due, scheduled_runs
-from desk.web.schedule import switch_context
+from desk.worker.tasks import take
 from research.briefs.models import Brief
 from research.market.models import DeskState
 from researchers.engine.models import Run
@@ -112,7 +110,7 @@ def test_a_second_tick_a_redelivered_task_and_a_clock_put_back_never_pay_twice(b
     queue_due()
     queue_due()
     work_the_queue()
-    queue.do_run(scheduled_runs().get().pk)
+    take("run", scheduled_runs().get().pk)
     tick_at("2024-05-16T07:00")
     tick_at("2024-05-16T07:50")
     assert (outcomes(), len(model.requests)) == ([("morning", "done")], 1)
@@ -165,9 +163,9 @@ def test_only_staff_throw_the_switch_and_only_by_post(book, client, admin_client
     assert schedule_state().on
 
 
-def test_the_switch_shows_a_missed_run_and_that_no_worker_is_alive(book):
+def test_the_switch_shows_a_missed_run_and_that_no_worker_is_alive(book, admin_client):
     turn(True)
     tick_at("2024-05-16T10:00")
-    page = render_to_string("schedule/switch.html", switch_context() | {"csrf_token": "token"})
-    for words in ("Turn the schedule off", "Missed", "was not running", "No worker has been heard from"):
+    page = admin_client.get("/researcher/settings/hours/").text
+    for words in ("Turn the schedule off", "Missed", "was not running", "No worker is running"):
         assert words in page

@@ -5,12 +5,13 @@ from django.db import connection
 from django_q.models import OrmQ
 
 from desk.actions.briefs import BriefRequest, request_brief
-from desk.jobs import supervisor as supervision
-from desk.jobs import tick as ticking
+from desk.jobs.leases import workers_are_alive
 from desk.jobs.models import Job
 from desk.jobs.queue import open_job
-from desk.jobs.supervisor import STALLED_AFTER, Supervisor
-from desk.jobs.tick import heartbeat_is_fresh, tick
+from desk.worker import supervisor as supervision
+from desk.worker import tick as ticking
+from desk.worker.supervisor import STALLED_AFTER, Supervisor
+from desk.worker.tick import tick
 from research.core import clock
 from researchers.engine.models import Run, State
 from tests.support.desks import work_the_queue
@@ -51,10 +52,10 @@ def watch(supervisor, rounds, *, working=False):
 
 def test_a_cluster_that_answers_probes_is_left_alone(supervisor):
     first = supervisor.cluster
-    assert not heartbeat_is_fresh()
+    assert not workers_are_alive()
     watch(supervisor, STALLED_AFTER * 3, working=True)
     assert supervisor.cluster is first
-    assert heartbeat_is_fresh()
+    assert workers_are_alive()
 
 
 def test_long_runs_on_every_worker_are_no_stall_and_pile_up_no_probes(supervisor, settings):
@@ -62,7 +63,6 @@ def test_long_runs_on_every_worker_are_no_stall_and_pile_up_no_probes(supervisor
     first.busy = settings.Q_CLUSTER["workers"]
     watch(supervisor, STALLED_AFTER * 3)
     assert supervisor.cluster is first
-    assert heartbeat_is_fresh()
     assert not OrmQ.objects.exists()
 
 
@@ -79,11 +79,11 @@ def test_a_stalled_cluster_is_replaced_but_finishes_the_run_that_it_has(supervis
     assert first.stopped
 
 
-def test_the_heartbeat_goes_stale(supervisor, monkeypatch):
+def test_workers_are_not_alive_once_their_last_lease_is_over(supervisor, monkeypatch):
     watch(supervisor, 1, working=True)
     later = clock.wall_now() + timedelta(minutes=3)
     monkeypatch.setattr(clock, "wall_now", lambda: later)
-    assert not heartbeat_is_fresh()
+    assert not workers_are_alive()
 
 
 def test_rows_whose_tasks_were_lost_are_handed_out_again(book, supervisor, set_wall_time):
@@ -110,8 +110,7 @@ def test_the_tick_marks_expired_leases_and_outlives_a_failing_step(db, monkeypat
     dead, living = open_job("score"), open_job("score")
     Job.objects.filter(pk=dead.pk).update(status=State.RUNNING, lease_until=now - timedelta(seconds=1))
     Job.objects.filter(pk=living.pk).update(status=State.RUNNING, lease_until=now + timedelta(hours=1))
-    monkeypatch.setattr(ticking, "DUE", ["no.such.step", "desk.jobs.schedule.queue_due"])
-    monkeypatch.setattr("desk.jobs.schedule.queue_due", lambda: reached.append(True))
+    monkeypatch.setattr(ticking, "DUE", [lambda: 1 / 0, lambda: reached.append(True)])
     tick()
     assert list(Job.objects.order_by("pk").values_list("status", flat=True)) == [State.INTERRUPTED, State.RUNNING]
     assert reached

@@ -8,12 +8,14 @@ from desk.actions.briefs import BriefRequest, write_brief
 from research.briefs.models import Brief
 from research.core.errors import DeskError
 from researchers.engine import requests
+from researchers.engine.llm import wire
+from researchers.engine.llm.connect import adapter_for
+from researchers.engine.llm.presets import PRESETS
+from researchers.engine.llm.prices import has_price
+from researchers.engine.llm.types import ModelChoice, ModelError, Say, TooLongError
 from researchers.engine.models import Turn
-from researchers.llm import wire
-from researchers.llm.connect import adapter_for
-from researchers.llm.types import ModelChoice, ModelError, Say, TooLongError
 from tests.support.desks import write
-from tests.support.models import Raw, calls, ref_of, says, scripted_model
+from tests.support.models import Raw, calls, quiet_brief, ref_of, says, scripted_model
 
 # The provider, a model, and where genai-prices lists it.
 PROVIDERS = [
@@ -21,7 +23,7 @@ PROVIDERS = [
     ("openai", "gpt-6.2-sol", "openai"),
     ("openrouter", "anthropic/claude-fable-5.1", "openrouter"),
     ("gemini", "gemini-3.8-flash", "google"),
-    ("deepseek", "deepseek-v4-pro", "deepseek"),
+    ("deepseek", "deepseek-flash", "deepseek"),
     ("llamacpp", "local", None),
 ]
 each_api = pytest.mark.parametrize("provider", ["anthropic", "openai", "compatible"])
@@ -48,10 +50,11 @@ def test_the_same_brief_passes_through_each_provider_at_the_listed_price(tape, b
     brief = write()
 
     assert ([point.text for point in brief.what_moved], brief.warnings) == (["Acme won a $40 million contract."], [])
-    assert (brief.run.turns, brief.run.input_tokens, set(model.keys)) == (3, 24_000, {"sk-test-secret"})
+    # A tool call, a draft, its repair and the second reading.
+    assert (brief.run.turns, brief.run.input_tokens, set(model.keys)) == (4, 32_000, {"sk-test-secret"})
     usage = genai_prices.Usage(input_tokens=8000, output_tokens=500, cache_read_tokens=6000, cache_write_tokens=1500)
     each = genai_prices.calc_price(usage, name, provider_id=price_list).total_price if price_list else 0
-    assert brief.run.cost_usd == 3 * round(each, 8)
+    assert brief.run.cost_usd == 4 * round(each, 8)
     if provider == "anthropic":
         assert each == Decimal("0.05025")  # 500 at $10, 6,000 at $0.25, 1,500 at $12.50 and 500 at $50 a million.
     if provider == "openrouter":
@@ -147,7 +150,7 @@ def test_a_refusal_and_a_cut_off_call_store_no_brief(book, model, provider):
     model.script(says("") | {"finish_reason": "content_filter"})
     with pytest.raises(DeskError, match="refused to answer"):
         write()
-    model.script(says("") | {"finish_reason": "length"}, calls("submit_brief") | {"finish_reason": "length"})
+    model.script(says("") | {"finish_reason": "length"}, quiet_brief() | {"finish_reason": "length"})
     with pytest.raises(DeskError, match="cut off"):
         write()
     assert (Brief.objects.count(), len(model.requests)) == (0, 3)
@@ -162,8 +165,8 @@ def test_a_wrong_key_fails_the_run_and_costs_nothing(book, model):
 
 def test_a_passing_failure_is_retried_after_the_wait_that_was_asked_for(book, model, monkeypatch):
     waits = []
-    monkeypatch.setattr(requests, "sleep", waits.append)
-    model.script(Raw(429, headers={"Retry-After": 7}), 503, calls("submit_brief"))
+    monkeypatch.setattr(requests, "pause", lambda run, seconds: waits.append(seconds))
+    model.script(Raw(429, headers={"Retry-After": 7}), 503, quiet_brief())
     assert (write().run.cost_usd, waits) == (Decimal("0.02"), [7, 4])
     model.script(500)
     with pytest.raises(DeskError, match="failing"):
@@ -173,7 +176,7 @@ def test_a_passing_failure_is_retried_after_the_wait_that_was_asked_for(book, mo
 
 def test_a_bare_server_is_understood(book, model):
     call = {"function": {"name": "get_quotes", "arguments": {"symbols": ["SPY"]}}}
-    model.script(Raw(200, {"choices": [{"message": {"tool_calls": [call, call]}}]}), calls("submit_brief"))
+    model.script(Raw(200, {"choices": [{"message": {"tool_calls": [call, call]}}]}), quiet_brief())
     assert write().run.turns == 2
     assert "SPY" in Turn.objects.first().tool_uses.first().result
 
@@ -187,3 +190,62 @@ def test_what_only_some_providers_report_is_counted(model):
     model.script(Raw(200, {"error": {"code": 429, "message": "Busy upstream"}}))
     with pytest.raises(ModelError, match="Busy upstream"):
         send(model, "openrouter")
+
+
+@pytest.mark.parametrize(
+    ("reported", "cost"),
+    [
+        ({"cost": 0.0125, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.25}}, "0.2625"),
+        ({"cost": 0, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.25}}, "0.25"),
+        ({"cost": 0.25, "is_byok": False, "cost_details": {"upstream_inference_cost": 0.25}}, "0.25"),
+        ({"cost": 0.0125, "is_byok": True}, "0.02"),  # The fee alone is not believed, so the price decides.
+    ],
+)
+def test_openrouter_with_the_users_own_provider_key_costs_the_fee_and_the_providers_bill(book, model, reported, cost):
+    model.pose_as("openrouter", "some-model", "10/50")
+    model.usage |= reported
+    model.script(quiet_brief())
+    assert write().run.cost_usd == Decimal(cost)
+
+
+def test_gemini_is_given_the_wait_that_its_body_asks_for(book, model, monkeypatch):
+    waits = []
+    monkeypatch.setattr(requests, "pause", lambda run, seconds: waits.append(seconds))
+    model.pose_as("gemini", "gemini-3.8-flash")
+    model.script(429, quiet_brief())
+    assert (write().run.turns, waits) == (2, [27])
+
+
+@pytest.mark.parametrize("reason", ["content_filter", "content_filter: PROHIBITED_CONTENT", "RECITATION"])
+def test_a_refusal_by_gemini_is_told_as_one_and_charged_by_its_tokens(book, model, reason):
+    model.pose_as("gemini", "some-model", "10/50")
+    model.script(says("") | {"finish_reason": reason})
+    with pytest.raises(DeskError, match="refused to answer"):
+        write()
+    assert Turn.objects.get().cost_usd == Decimal("0.02")
+
+
+def test_after_a_malformed_call_gemini_is_asked_again_and_keeps_its_repair(book, model):
+    model.pose_as("gemini", "gemini-3.8-flash")
+    malformed = {"role": "assistant", "finish_reason": "function_call_filter: MALFORMED_FUNCTION_CALL"}
+    model.script(malformed, calls("submit_brief"), quiet_brief())
+    assert write().run.turns == 3
+    assert "malformed" in model.requests[1]["messages"][-1]["content"]
+    model.script(malformed)
+    with pytest.raises(DeskError, match="did not call submit_brief properly in 6 turns"):
+        write()
+
+
+def test_ollama_is_told_not_to_think_and_a_reply_that_its_window_cuts_names_the_window(book, model):
+    model.pose_as("ollama", "qwen")
+    model.script(quiet_brief())
+    assert (write().run.turns, model.requests[0]["reasoning_effort"]) == (1, "none")
+    model.script(says("{") | {"finish_reason": "length"})
+    with pytest.raises(DeskError, match=r"window of 4,096 tokens.*OLLAMA_CONTEXT_LENGTH"):
+        write()
+
+
+def test_every_suggested_model_has_a_listed_price():
+    suggested = [ModelChoice(provider, name) for provider, preset in PRESETS.items() for name in preset.models]
+    assert [choice.id for choice in suggested if not has_price(choice)] == []
+    assert PRESETS["deepseek"].models[0] == "deepseek-flash"

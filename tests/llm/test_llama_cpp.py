@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from researchers.llm.connect import adapter_for
-from researchers.llm.types import ModelChoice, Reply, Say, TooLongError, ToolSpec
+from researchers.engine.llm.connect import adapter_for
+from researchers.engine.llm.types import ModelChoice, Reply, Say, TooLongError, ToolSpec
 
 ADDRESS = os.environ.get("DESK_TEST_LLAMA_URL", "").rstrip("/")
 pytestmark = pytest.mark.skipif(not ADDRESS, reason="DESK_TEST_LLAMA_URL is not set")

@@ -11,7 +11,7 @@ from threading import Barrier, BrokenBarrierError
 
 import pytest
 
-from tests.support.models import calls
+from tests.support.models import quiet_brief
 
 pytestmark = [
     pytest.mark.processes,
@@ -52,7 +52,7 @@ def test_two_clusters_share_the_work_run_nothing_twice_and_hold_the_budget(desk,
             except BrokenBarrierError:
                 met.append(None)
         model.usage = {"prompt_tokens": 10, "completion_tokens": request["max_tokens"]}
-        return calls("submit_brief")
+        return quiet_brief()
 
     model.script(answer)
     clusters = [desk.popen("worker") for _ in range(2)]

@@ -6,7 +6,7 @@ import pytest
 
 from research.sources.base import NotCoveredError, SourceError
 from research.sources.records import Listing
-from research.sources.vendor import Access
+from research.sources.vendor import VendorAccess
 from research.sources.vendors.alpaca import Alpaca
 from tests.support.alpaca import KEYS, serve_alpaca
 from tests.support.desks import instant
@@ -17,7 +17,7 @@ NOW = instant("2025-10-30T12:00")
 
 @pytest.fixture
 def alpaca():
-    return Alpaca(Access(keys=KEYS))
+    return Alpaca(VendorAccess(keys=KEYS))
 
 
 def test_bars_are_paged_and_the_unfinished_one_is_left_out(vendors, alpaca):
@@ -28,12 +28,19 @@ def test_bars_are_paged_and_the_unfinished_one_is_left_out(vendors, alpaca):
     assert {request.url.host for request in vendors.requests} == {"data.alpaca.markets"}
 
 
+def test_a_dividend_is_known_on_its_ex_date_though_it_is_listed_under_pay_day(vendors, alpaca):
+    dividends = [{"ex_date": "2025-10-29", "process_date": "2025-12-12", "rate": rate} for rate in (0.5, 4)]
+    serve_alpaca(vendors, "ACME", closes_until("2025-10-29"), dividends=dividends)
+    [paid] = alpaca.prices(Listing("ACME"), date(2025, 10, 22), NOW).dividends
+    assert (paid.day, paid.amount) == (date(2025, 10, 29), Decimal("4.5"))
+
+
 def test_a_wrong_key_and_an_unknown_symbol_are_told_apart(vendors, alpaca):
     serve_alpaca(vendors, "ACME", {})
     with pytest.raises(NotCoveredError):
         alpaca.prices(Listing("NOPE"), date(2025, 1, 1), NOW)
     with pytest.raises(SourceError, match="refused the key"):
-        Alpaca(Access(keys=dict.fromkeys(KEYS, "wrong"))).probe()
+        Alpaca(VendorAccess(keys=dict.fromkeys(KEYS, "wrong"))).probe()
 
 
 def test_only_us_shares_are_covered(alpaca):

@@ -11,7 +11,7 @@ from research.sources.addresses import PrivateAddressError, is_public
 from research.sources.base import SourceError, StatusError, UnreachableError
 from research.sources.client import Client
 from research.sources.hosts import NotAskedError
-from research.sources.vendor import Access
+from research.sources.vendor import VendorAccess
 from research.sources.vendors import vendor_classes
 
 URL = "https://vendor.example/data"
@@ -65,7 +65,7 @@ def test_offline_every_vendor_fails_without_a_socket(monkeypatch):
     keys = {key.name: "key" for kind in vendor_classes() for key in kind.keys}
     for kind in vendor_classes():
         with pytest.raises(SourceError, match="DESK_OFFLINE"):
-            kind(Access("ana@example.com", keys)).probe()
+            kind(VendorAccess("ana@example.com", keys)).probe()
 
 
 def test_a_retry_waits_as_long_as_the_host_asks(vendors):

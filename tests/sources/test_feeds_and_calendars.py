@@ -1,16 +1,21 @@
 from datetime import date
 from decimal import Decimal
 
+import httpx
 import pytest
 
 from research.core.clock import NEW_YORK
+from research.market.history import history_of
+from research.market.instruments import instrument_for
 from research.sources.base import SourceError
 from research.sources.feeds import UserFeed
 from research.sources.records import Listing
-from research.sources.vendor import Access
+from research.sources.vendor import VendorAccess
 from research.sources.vendors.calendars import Bea, Bls, Fomc
-from research.sources.vendors.gauges import Cboe, Treasury
+from research.sources.vendors.gauges import Cboe, Fred, Treasury
 from research.sources.vendors.news import Cnbc, FedNews, GoogleNews, YahooNews
+from research.sync.kinds import PRICES
+from research.sync.refresh import refresh
 from tests.support.desks import instant
 from tests.support.yahoo import rss
 
@@ -85,13 +90,15 @@ def test_fomc_meetings_across_months_with_projections_and_by_notation(vendors):
 def test_a_calendar_with_nothing_in_it_is_a_failure(vendors, kind, body):
     vendors.serve(kind.url, body)
     with pytest.raises(SourceError):
-        kind(Access("ana@example.com")).macro(NOW)
+        kind(VendorAccess("ana@example.com")).macro(NOW)
 
 
 def test_the_recorded_calendars(recorded):
     in_2027 = [at[5:10] for at, _ in schedule(Fomc()) if at.startswith("2027")]
     assert in_2027 == ["01-27", "03-17", "04-28", "06-09", "07-28", "09-15", "10-27", "12-08"]
-    jobs = [at for at, name in schedule(Bls(Access("ana@example.com"))) if name.startswith("Employment Situation")]
+    jobs = [
+        at for at, name in schedule(Bls(VendorAccess("ana@example.com"))) if name.startswith("Employment Situation")
+    ]
     assert (len(jobs), {at[11:] for at in jobs}) == (23, {"08:30"})
     bea = schedule(Bea())
     assert ("2026-10-29 08:30", "GDP, 3rd quarter 2026, advance estimate") in bea
@@ -107,6 +114,37 @@ def test_yields_are_read_by_column_name_and_january_needs_last_year(vendors):
     treasury = Treasury()
     two, ten = (treasury.prices(Listing(each), date(2025, 12, 24), instant("2026-01-02")) for each in ("US2Y", "US10Y"))
     assert ([bar.close for bar in two.bars], len(ten.bars), len(vendors.requests)) == ([Decimal("3.47")], 2, 2)
+
+
+def test_the_treasury_is_given_the_19_seconds_that_it_takes(vendors):
+    def slowly(request):
+        if request.extensions["timeout"]["read"] < 19:
+            raise httpx.ReadTimeout("Slow", request=request)
+        return "Date,2 Yr,10 Yr\n10/30/2025,3.6,4.1\n"
+
+    vendors.serve(f"{Treasury.url}/*", slowly)
+    [bar] = Treasury().prices(Listing("US10Y"), date(2025, 10, 1), instant("2025-10-31")).bars
+    assert bar.close == Decimal("4.1")
+
+
+def test_fred_gives_the_yields_when_the_treasury_fails(db, vendors, set_wall_time):
+    def table(request):
+        assert "Mozilla" not in request.headers["User-Agent"]
+        return "observation_date,DGS2\n2025-10-28,3.47\n2025-10-29,\n2025-10-30,3.61\n"
+
+    set_wall_time("2025-10-31T07:45")
+    vendors.serve(f"{Treasury.url}/*", status=503)
+    vendors.serve(Fred.url, table, id="DGS2")
+    two_year, now = instrument_for("US2Y"), instant("2025-10-31T07:45")
+    refresh([two_year], now, [PRICES])
+    assert list(history_of(two_year, now).closes) == [Decimal("3.47"), Decimal("3.61")]
+    assert vendors.requests[0].url.host == "home.treasury.gov"
+
+
+def test_freds_recorded_table_is_read(vendors, test_data):
+    vendors.serve(Fred.url, test_data / "vendors" / "fred" / "fredgraph_DGS10.csv")
+    bars = Fred().prices(Listing("US10Y"), date(2026, 8, 3), instant("2026-09-30")).bars
+    assert (bars[0].day, date(2026, 9, 7) in [bar.day for bar in bars]) == (date(2026, 8, 3), False)
 
 
 def test_a_page_in_place_of_the_vix_table_is_a_failure(vendors):

@@ -3,11 +3,11 @@ from datetime import date
 import httpx
 import pytest
 
-from research.companies.documents import key_passages
+from research.documents.reading import read_file
 from research.sources import edgar_pages
 from research.sources.base import NotCoveredError, NotSetUpError, SourceError
 from research.sources.records import Listing
-from research.sources.vendor import Access
+from research.sources.vendor import VendorAccess
 from research.sources.vendors.sec import TICKERS, Sec
 from tests.support.desks import instant
 from tests.support.sec import serve_sec
@@ -21,7 +21,7 @@ INDEX = """<div class="infoHead">Accepted</div><div class="info">2025-10-30 07:0
 
 @pytest.fixture
 def sec(tmp_path):
-    return Sec(Access("ana@example.com", cache_folder=tmp_path))
+    return Sec(VendorAccess("ana@example.com", cache_folder=tmp_path))
 
 
 def test_without_a_contact_address_nothing_is_sent(vendors):
@@ -47,7 +47,7 @@ def test_an_error_page_is_not_kept_as_the_ticker_list(vendors, sec):
 @pytest.mark.parametrize("index", [INDEX, httpx.Response(404)])
 def test_results_filed_before_the_open_reach_that_mornings_brief(vendors, sec, index):
     """Read as New York time, the stamp would lie ahead."""
-    serve_sec(vendors, ACME=[("8-K", "2025-10-30T11:00:00.000Z", "2.02,9.01"), ("4", "2025-10-29T11:00:00.000Z", "")])
+    serve_sec(vendors, ACME=[("8-K", "2025-10-30T11:00:00.000Z", "2.02,9.01"), ("144", "2025-10-29T11:00:00.000Z", "")])
     vendors.serve("www.sec.gov/Archives/*", index)
     [filing] = sec.filings(Listing("ACME"), instant("2025-10-30"))
     assert filing.accepted_at == instant("2025-10-30T07:00-04:00")
@@ -58,34 +58,8 @@ def test_the_release_is_found_by_its_type_and_not_its_name(vendors, sec):
     vendors.serve("www.sec.gov/Archives/edgar/*", INDEX)
     vendors.serve("www.sec.gov/Archives/a/news.htm", "<p>Sales were\n$5 million.</p>")
     [filing] = sec.filings(Listing("ACME"), instant("2025-10-30"))
-    assert sec.document(Listing("ACME"), filing).text == "Sales were $5 million."
-
-
-def test_text_has_a_line_for_each_paragraph_and_row():
-    page = b"""<html><head><title>x</title></head><body><ix:header>hidden</ix:header>
-    <div>Net <b>sal</b>es<sup>1</sup> rose&nbsp;5%.<br>Next &#8220;line&#8221;</div>
-    <table><tr><td><p>Loss</p></td><td>$</td><td>(12</td><td>)</td><td></td><td>4</td><td>%</td></tr>
-    <tr><td>&#8226;</td><td>A point</td></tr></table></body></html>"""
-    assert edgar_pages.read_text(page).splitlines() == [
-        "Net sales rose 5%.",
-        "Next “line”",
-        "Loss | $(12) | 4%",
-        "• A point",
-    ]
-
-
-def test_key_passages_tell_results_from_dividends_and_from_guidance():
-    release = """Acme Reports Results and Raises Guidance
-• The board declared a dividend of $0.25 per share, payable in May.
-Second Quarter Outlook
-• Revenue of $120 million to $125 million
-• Capital spending of $9 million
-Revenue was $110 million, above the high end of our guidance. Net loss was $0.10 per diluted share."""
-    assert key_passages(release) == {
-        "revenue": "Revenue was $110 million, above the high end of our guidance.",
-        "EPS": "Net loss was $0.10 per diluted share.",
-        "guidance": "Second Quarter Outlook: Revenue of $120 million to $125 million.",
-    }
+    exhibits = [each for each in sec.document(Listing("ACME"), filing) if each.exhibit]
+    assert exhibits[0].content == b"<p>Sales were\n$5 million.</p>"
 
 
 def test_the_ticker_list_is_fetched_once_and_lacks_some_funds(recorded, sec):
@@ -108,8 +82,12 @@ def test_results_come_after_the_close_whichever_clock_the_stamp_uses(recorded, s
     assert f"{results.accepted_at.astimezone(edgar_pages.NEW_YORK):%F %H:%M}" == f"{day} {new_york}"
 
 
-def test_insiders_trades_are_left_out_and_no_filings_is_not_a_failure(recorded, sec):
-    assert "4" not in {each.form for each in sec.filings(Listing("TSLA"), instant("2026-03-05"))}
+def test_insiders_older_trades_are_left_out_and_no_filings_is_not_a_failure(recorded, sec):
+    trades = [each for each in sec.filings(Listing("TSLA"), instant("2026-03-05")) if each.form == "4"]
+    assert min(each.filed_on for each in trades) >= date(2025, 8, 27)
+    recorded.serve("www.sec.gov/Archives/*", "<ownershipDocument/>")
+    sec.document(Listing("TSLA"), trades[0])
+    assert "/xsl" in trades[0].url and "/xsl" not in recorded.requests[-1].url.path
     recorded.serve("data.sec.gov/submissions/CIK0000350001.json", recorded.folder / "sec/submissions_no_filings.json")
     assert sec.filings(Listing("NONE", cik=350001), instant("2026-03-05")) == []
     with pytest.raises(NotCoveredError):
@@ -118,6 +96,6 @@ def test_insiders_trades_are_left_out_and_no_filings_is_not_a_failure(recorded, 
 
 def test_a_real_8k_is_read_without_its_hidden_data(test_data):
     index = edgar_pages.read_index((test_data / "vendors/sec/8k_NVDA_item502_index.htm").read_bytes())
-    assert (index.release, index.documents[0][1].rsplit("/")[-1]) == (None, "nvda-20260302.htm")
-    text = edgar_pages.read_text((test_data / "vendors/sec/8k_NVDA_item502_main.htm").read_bytes())
+    assert (index.exhibits, index.documents[0][1].rsplit("/")[-1]) == ({}, "nvda-20260302.htm")
+    text = "\n".join(each.text for each in read_file((test_data / "vendors/sec/8k_NVDA_item502_main.htm").read_bytes()))
     assert text.startswith("UNITED STATES") and "\nItem 5.02" in text

@@ -65,6 +65,26 @@ def test_a_bad_cell_is_named_with_its_file_and_line(files):
         last_bar(files, "2024-05-15")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "symbol,ex_date,amount\n \nACME,2024-05-14,1.5\n",
+        "Dividends of 2024\n\nSymbol;Ex-Date;Amount\nACME;2024-05-14;1.5\n",
+        '"symbol"\t"ex date"\t"amount"\r\nacme\t2024-05-14\t1.5\r\n',
+    ],
+)
+def test_a_file_reads_the_same_as_a_spreadsheet_saves_it(files, text):
+    (files.folder / "dividends.csv").write_text(text, "utf-8-sig")
+    [paid] = Tape(files.folder).prices(ACME, date(2024, 5, 1), instant("2024-05-15")).dividends
+    assert (paid.day, paid.amount) == (date(2024, 5, 14), 1.5)
+
+
+def test_a_missing_column_is_named(files):
+    (files.folder / "dividends.csv").write_text("symbol,date,amount\nACME,2024-05-14,1.5\n")
+    with pytest.raises(SourceError, match="lacks the columns ex_date"):
+        last_bar(files, "2024-05-15")
+
+
 def test_a_new_desk_starts_on_the_morning_after_the_last_headline(db, files):
     settle_mode(files.headline("2024-05-17T15:00:00Z", "Acme news").folder)
     assert market_now() == instant("2024-05-20")

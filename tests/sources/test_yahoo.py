@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from research.sources.base import NotCoveredError, SourceError, StatusError
-from research.sources.records import Listing
+from research.sources.records import DividendRecord, Listing
 from research.sources.vendors.yahoo import Yahoo
 from tests.support.desks import instant
 from tests.support.yahoo import YAHOO, Market, chart
@@ -43,6 +43,32 @@ def test_a_bar_is_withheld_until_it_is_final(vendors, now, traded_at, is_final):
     Market(vendors).prices("ACME", {"2025-10-29": 10, "2025-10-30": 11}, traded_at=instant(f"2025-10-30T{traded_at}"))
     prices = Yahoo().prices(Listing("ACME"), date(2025, 10, 1), instant(f"2025-10-30T{now}"))
     assert ("2025-10-30" in closes(prices)) == is_final
+
+
+@pytest.mark.parametrize(("now", "last"), [("2025-10-31T07:45", "2025-10-30"), ("2025-11-01T09:00", "2025-10-31")])
+def test_an_exchange_rates_close_is_the_next_opening_quote(vendors, now, last):
+    rates = {"2025-10-29": 1.1, "2025-10-30": 1.2, "2025-10-31": 1.3}
+    Market(vendors).prices("EURUSD=X", rates)
+    prices = Yahoo().prices(Listing("EURUSD=X"), date(2025, 10, 1), instant(now))
+    assert closes(prices) == {day: str(rate) for day, rate in rates.items() if day <= last}
+
+
+def test_revenue_and_eps_are_read_from_their_new_codes_through_short_addresses(vendors):
+    Market(vendors).statements("ACME.DE", "2024-12-31", {"TotalRevenue": 900, "DilutedEPS": 2.5, "NetIncome": 90})
+    assert {each.tag: (each.value, each.unit) for each in Yahoo().facts(Listing("ACME.DE"), NOW)} == {
+        "Revenues": (900, "EUR"),
+        "EarningsPerShareDiluted": (Decimal("2.5"), "EUR/shares"),
+        "NetIncomeLoss": (90, "EUR"),
+    }
+
+
+def test_a_404_costs_one_request(vendors):
+    Market(vendors).prices("ACME", {"2025-10-29": 100})
+    Yahoo().listing("ACME")
+    vendors.requests.clear()
+    with pytest.raises(NotCoveredError):
+        Yahoo().listing("NOPE")
+    assert len(vendors.requests) == 1
 
 
 def test_a_session_is_dated_in_its_own_zone(vendors):
@@ -97,12 +123,18 @@ def test_closes_keep_their_dividends_and_lose_only_listed_splits(recorded):
         ("AAPL_empty_weekend", "AAPL", 0, "USD"),
         ("OCDO.L_pence", "OCDO.L", 1, "GBp"),
         ("WSKT.JK_jakarta", "WSKT.JK", 1, "IDR"),
-        ("EURUSD_fx", "EURUSD=X", 3, "USD"),
     ],
 )
 def test_empty_rows_are_skipped_and_the_currency_is_kept(recorded, name, symbol, count, currency):
     prices = recorded_prices(recorded, name, symbol)
     assert (len(prices.bars), prices.listing.currency) == (count, currency)
+
+
+def test_recorded_dividends_and_exchange_rates(recorded):
+    assert recorded_prices(recorded, "AAPL_split_and_dividend", "AAPL").dividends == [
+        DividendRecord(date(2020, 11, 6), Decimal("0.205"))
+    ]
+    assert closes(recorded_prices(recorded, "EURUSD_fx", "EURUSD=X"))["2020-01-02"] == "1.117081"
 
 
 def test_an_unknown_symbol_is_not_covered(recorded):
@@ -122,7 +154,7 @@ def test_a_range_of_dates_is_an_estimate_and_the_last_call_is_ignored(recorded):
     yahoo = summary(recorded, "AAPL_calendarEvents")
     [due] = yahoo.earnings(Listing("AAPL"), instant("2025-02-24"))
     assert (due.day, due.at, due.estimated, due.eps_estimate) == (date(2025, 4, 30), None, True, Decimal("1.61696"))
-    assert yahoo.ex_dividends(Listing("AAPL"), NOW) == [date(2025, 2, 10)]
+    assert yahoo.announcements(Listing("AAPL"), NOW) == [DividendRecord(date(2025, 2, 10), None)]
     assert yahoo.earnings(Listing("AAPL"), NOW) == []
     assert len(recorded.asked("quoteSummary")) == 1
 

@@ -6,7 +6,7 @@ KEYS = {"APCA_API_KEY_ID": "paper-id", "APCA_API_SECRET_KEY": "paper-secret"}
 PAGE = 50
 
 
-def serve_alpaca(vendors, symbol, closes, *, splits=None, snapshot=None, news=()):
+def serve_alpaca(vendors, symbol, closes, *, splits=None, dividends=(), snapshot=None, news=()):
     """`closes` are as traded, by ISO date."""
 
     def bars(query):
@@ -25,7 +25,9 @@ def serve_alpaca(vendors, symbol, closes, *, splits=None, snapshot=None, news=()
 
     def actions(query):
         rows = [{"ex_date": day, "new_rate": ratio, "old_rate": 1} for day, ratio in (splits or {}).items()]
-        return {"corporate_actions": {"forward_splits": rows} if rows else {}, "next_page_token": None}
+        paid = [row for row in dividends if query["start"] <= row["process_date"] <= query["end"]]
+        found = {"forward_splits": rows, "cash_dividends": paid if "cash_dividend" in query["types"] else []}
+        return {"corporate_actions": {kind: each for kind, each in found.items() if each}, "next_page_token": None}
 
     def snapshots(query):
         return httpx.Response(403) if query.get("feed") == "sip" else {symbol: snapshot} if snapshot else {}

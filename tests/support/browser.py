@@ -8,6 +8,15 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PASSWORD = "correct-horse-battery"
+# Only faults come back from the browser: describing all that passed takes longer than checking it.
+# Preloading would have axe inline the style sheets, which the Content-Security-Policy refuses.
+_FAULTS = """async () => {
+  const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], selectors: false });
+  const faults = violations
+    .filter((each) => ["serious", "critical"].includes(each.impact))
+    .map((each) => [each.id, each.nodes.slice(0, 3).map((node) => node.html.slice(0, 160))]);
+  return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -44,11 +53,14 @@ def create_owner(page, server):
     page.get_by_role("button", name="Create the account").click()
 
 
+# The admin's links fade to a new colour scheme, and have too little contrast on the way.
+_TRANSITIONS_END = """() => Promise.allSettled(
+    document.getAnimations().filter(each => each instanceof CSSTransition).map(each => each.finished))"""
+
+
 def serious_faults(page):
-    # Preloading would have axe inline the style sheets, which the Content-Security-Policy refuses.
-    violations = Axe().run(page, options={"preload": False}).response["violations"]
-    return [
-        (each["id"], [node["html"][:160] for node in each["nodes"][:3]])
-        for each in violations
-        if each["impact"] in ("serious", "critical")
-    ]
+    """Those of accessibility, and a page that scrolls sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    page.evaluate(_TRANSITIONS_END)
+    return page.evaluate(_FAULTS)

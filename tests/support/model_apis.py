@@ -4,7 +4,7 @@ A script is written in Chat Completions messages. `finish_reason` in one stands 
 """
 
 import json
-from itertools import count
+from itertools import count, pairwise
 
 _ids = count(1)
 
@@ -38,15 +38,23 @@ class Chat:
             require("max_tokens" in request, "Only max_tokens is read.")
         if self.vendor == "deepseek":
             require(request.get("reasoning_effort", "high") in ("low", "high", "max"), "Unknown effort.")
+        if self.vendor == "ollama":
+            require(request.get("reasoning_effort", "low") in ("none", "low", "medium", "high"), "Invalid value.")
+        roles = [message["role"] for message in messages]
+        require(("user", "user") not in pairwise(roles), "Conversation roles must alternate.")
         for said in (message for message in messages if message["role"] == "assistant"):
             require(said.get("content") is not None or said.get("tool_calls"), "A message needs content.")
+            require(self.vendor != "gemini" or said.get("content") or said.get("tool_calls"), "Empty text parameter.")
             require(self.vendor != "deepseek" or "reasoning_content" in said, "reasoning_content must be sent back.")
             require(self.vendor != "openrouter" or "reasoning_details" in said, "Expected a thinking block.")
             for call in said.get("tool_calls", []) if self.vendor == "gemini" else []:
                 require("thought_signature" in json.dumps(call), "Function call is missing a thought_signature.")
 
     def error(self, message):
-        return [{"error": {"message": message}}] if self.vendor == "gemini" else {"error": {"message": message}}
+        if self.vendor != "gemini":
+            return {"error": {"message": message}}
+        wait = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "27s"}
+        return [{"error": {"message": message, "details": [wait] if "429" in message else []}}]
 
     def reply(self, request, step, usage):
         message = {name: value for name, value in step.items() if name != "finish_reason"}
@@ -58,7 +66,11 @@ class Chat:
             signature = {"extra_content": {"google": {"thought_signature": "signed"}}}
             message["tool_calls"] = [call | signature for call in message["tool_calls"]]
         finish = step.get("finish_reason") or ("tool_calls" if step.get("tool_calls") else "stop")
+        if self.vendor == "ollama" and request.get("reasoning_effort") != "none" and request["max_tokens"] < 4096:
+            message, finish = {"role": "assistant", "content": "", "reasoning": "Let me think."}, "length"
         choice = {"index": 0, "message": message, "finish_reason": finish}
+        if self.vendor == "gemini" and finish.startswith("content_filter"):
+            del choice["message"]
         return {
             "id": "reply",
             "object": "chat.completion",

@@ -25,6 +25,11 @@ def calls(name, **arguments):
     }
 
 
+def quiet_brief():
+    """The least that counts as a brief."""
+    return calls("submit_brief", why_it_matters=[{"text": "A quiet day."}])
+
+
 def says(text):
     return {"role": "assistant", "content": text}
 
@@ -57,13 +62,17 @@ def ref_of(request, words):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Each step is a message, an HTTP status, a `Raw`, or a function from the request to one. The last repeats."""
+    """Each step is a message, an HTTP status, a `Raw`, or a function from the request to one. The last repeats.
+
+    A second reading stands outside the script: it is kept in `readings`, and answered by the step in `reading`.
+    """
 
     request_queue_size = 64
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.steps, self.requests, self.sizes = [], [], []
+        self.readings, self.reading = [], says("I leave it to the code.")
         self.keys, self.signed, self.provider = [], {}, "compatible"
         self.usage = {"prompt_tokens": 1000, "completion_tokens": 200, "total_tokens": 1200}
         self.environment = {
@@ -90,8 +99,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
         request, server = json.loads(body), self.server
-        server.requests.append(request)
-        server.sizes.append(len(body))
+        if is_reading := '"submit_reading"' in body:
+            server.readings.append(request)
+        else:
+            server.requests.append(request)
+            server.sizes.append(len(body))
         server.keys.append(self.headers.get("X-Api-Key") or self.headers["Authorization"].removeprefix("Bearer "))
         if self.path not in APIS:
             return self._send(Raw(404, "Not found"))
@@ -100,7 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
             api.check(request)
         except Refused as refusal:
             return self._send(Raw(400, api.error(str(refusal))))
-        step = server.steps.pop(0) if len(server.steps) > 1 else server.steps[0]
+        steps = [server.reading] if is_reading else server.steps
+        step = steps.pop(0) if len(steps) > 1 else steps[0]
         step = step(request) if callable(step) else step
         if isinstance(step, int):
             step = Raw(step, api.error(f"Scripted {step}"))

@@ -23,6 +23,7 @@ ROUTES = {
     "www.bls.gov/schedule/news_release/bls.ics": "bls/release_calendar.ics",
     "www.bea.gov/news/schedule/ics/online-calendar-subscription.ics": "bea/release_calendar_trimmed.ics",
     "cdn.cboe.com/api/global/us_indices/daily_prices/VIX_History.csv": "cboe/VIX_History.csv",
+    "fred.stlouisfed.org/graph/fredgraph.csv": "fred/fredgraph_DGS10.csv",
     "home.treasury.gov/resource-center/*": "treasury/daily_yield_curve_2025.csv",
     "www.sec.gov/files/company_tickers.json": "sec/company_tickers.json",
     f"{ADOBE}/0000796343-23-000044-index.html": "sec/8k_ADBE_earnings_index.htm",

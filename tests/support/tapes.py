@@ -44,10 +44,10 @@ class TapeFiles:
         self.tables[table].append(row)
         return self.save(table)
 
-    def headline(self, published_at, title, url=None, summary="", symbols="ACME"):
+    def headline(self, published_at, title, url=None, summary="", symbols="ACME", publisher="news.example"):
         url = url or f"https://news.example/{len(self.tables['headlines'])}"
         row = {"published_at": published_at, "symbols": symbols, "title": title, "summary": summary}
-        return self.add("headlines", **row, publisher="news.example", url=url)
+        return self.add("headlines", **row, publisher=publisher, url=url)
 
     def filing(self, accepted_at, form="8-K", items="2.02,9.01", symbol="ACME"):
         accession = f"0000000001-24-{len(self.tables['filings']):06}"

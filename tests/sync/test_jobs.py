@@ -6,6 +6,7 @@ from desk.jobs.refresh import queue_due
 from research.core import clock
 from research.feed.headlines import store_headlines
 from research.feed.models import Item, Kind
+from research.market.models import Instrument
 from research.sources.records import Headline
 from research.sources.vendors.news import Cnbc
 from tests.support.desks import instant, make_book, work_the_queue
@@ -21,6 +22,16 @@ def test_the_queue_refreshes_once_a_slot_and_less_at_night(market, vendors, set_
         work_the_queue()
     assert list(Job.objects.filter(kind="refresh").values_list("status", flat=True)) == ["done"] * 3
     assert Item.objects.get(kind=Kind.HEADLINE).symbols == ["ACME"]
+
+
+def test_it_is_busy_while_a_books_own_market_is_open(market, set_wall_time):
+    make_book(ACME=1)
+    Instrument.objects.filter(symbol="ACME").update(calendar_code="XBOM")
+    for moment in ("10:30", "10:45", "11:00"):
+        set_wall_time(f"2025-10-30T{moment}+05:30")
+        queue_due()
+        Job.objects.update(status="done")
+    assert Job.objects.filter(kind="refresh").count() == 3
 
 
 def test_old_items_are_pruned_unless_pinned(market):

@@ -210,7 +210,7 @@ def test_a_name_added_with_no_network_gets_its_name_and_currency_later(market, m
     set_wall_time("2025-10-30T08:00")
     refresh_prices(book, clock.wall_now())
     assert Instrument.objects.values_list("name", "currency").get(symbol="CSPX.L") == ("Core S&P 500", "USD")
-    assert book.positions.get().cost_currency == "USD"
+    assert book.positions.get().paid_in == "USD"
 
 
 def test_berkshires_spellings_are_one_name_with_prices_and_filings(market, vendors):
@@ -235,4 +235,4 @@ def test_a_split_that_two_vendors_date_differently_counts_once(market):
     acme = instrument_for("ACME")
     for source, day in (("yahoo", 27), ("alpaca", 28)):
         store_prices(acme, Prices([], [SplitRecord(date(2025, 10, day), Decimal(2))]), source, clock.wall_now())
-    assert acme.splits.count() == 1
+    assert acme.actions.count() == 1

@@ -8,7 +8,10 @@ from datetime import timedelta
 import httpx
 
 from desk.actions import sources
+from research.books.valuation import value_book
+from research.calls.agenda import days_ahead
 from research.core import clock
+from research.core.calendar import calendar_for
 from research.feed.models import Item, Kind
 from research.feed.reading import coming, items_about
 from research.market.instruments import instrument_for
@@ -17,7 +20,7 @@ from research.sources import hosts
 from research.sources.vendors.calendars import Bea, Bls, Fomc
 from research.sources.vendors.gauges import Cboe, Treasury
 from research.sources.vendors.news import Cnbc, FedNews, GoogleNews, YahooNews
-from research.sync import kinds, lanes
+from research.sync import fetcher, kinds
 from research.sync.context import extras
 from research.sync.gaps import absence
 from research.sync.models import Fetch
@@ -221,7 +224,7 @@ def test_a_network_that_never_answers_does_not_hold_the_brief(market, vendors, m
     vendors.routes.clear()
     vendors.serve("*", hang)
     hosts.forget()
-    monkeypatch.setattr(lanes, "PATIENCE", 0.2)
+    monkeypatch.setattr(fetcher, "PATIENCE", 0.2)
     Fetch.objects.all().delete()
     gaps = write().gaps
     still_waiting = set(threading.enumerate()) - threads
@@ -256,9 +259,9 @@ def test_dates_ahead_reach_the_calendar_and_the_consensus_outlives_the_results(m
     due = {"earningsDate": [seconds("2025-10-30T15:00")], "earningsAverage": 1.5}
     vendors.serve(f"{YAHOO}/v10/*", calendar_reply(earnings=due, exDividendDate=seconds("2025-10-31T00:00Z")))
     refreshed(book := make_book(ACME=1))
-    assert [item.title for item in coming(book.instruments(), clock.wall_now(), 3)] == [
+    assert days_ahead(value_book(book, clock.wall_now()), 3) == [
         "Acme Rockets earnings date: 30 Oct 2025",
-        "Acme Rockets goes ex-dividend",
+        "ACME goes ex-dividend, Fri 31 Oct",
     ]
     vendors.serve(f"{YAHOO}/v10/*", calendar_reply(earnings=due | {"earningsAverage": 1.9}))
     set_wall_time("2025-10-31")
@@ -300,5 +303,5 @@ def test_a_moved_date_leaves_the_calendar_even_if_a_brief_cites_it(market, vendo
         set_wall_time(f"2025-{today}")
         vendors.serve(f"{YAHOO}/v10/*", calendar_reply(earnings={"earningsDate": [seconds(due)]}))
         write()
-    assert [item.at for item in coming(book.instruments(), clock.wall_now(), 5)] == [instant(due)]
+    assert [item.at for item in coming(book.instruments(), clock.wall_now(), 5, calendar_for())] == [instant(due)]
     assert Item.objects.get(kind=Kind.EARNINGS, importance=0).citations.exists()

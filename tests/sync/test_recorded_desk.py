@@ -6,9 +6,10 @@ from decimal import Decimal
 import pytest
 
 from desk.actions.sources import set_contact
-from research.companies.documents import document_of, key_passages
 from research.companies.models import Filing
 from research.companies.statements import reported
+from research.documents.results.quarters import quarter_in
+from research.documents.results.store import read_release
 from research.feed.models import Item, Kind
 from research.market.history import history_of
 from research.market.instruments import instrument_for, store_listing
@@ -62,14 +63,13 @@ def test_adobes_release_yields_revenue_eps_and_guidance():
         filed_on=date(2023, 3, 15),
         accepted_at=instant("2023-03-15T15:06"),
     )
-    document = document_of(filing)
-    passages = key_passages(document.text)
+    read_release(filing)
+    quarter = quarter_in(filing)
 
-    assert document.url.endswith("/adbeex991q123.htm")
-    assert passages["revenue"].startswith("Adobe achieved revenue of $4.66 billion")
-    assert passages["EPS"] == "Diluted earnings per share was $2.71 on a GAAP basis and $3.80 on a non-GAAP basis."
-    assert "second quarter fiscal year 2023 targets: Total revenue, $4.75 billion to $4.78" in passages["guidance"]
-    assert "Earnings per share, GAAP: $10.85 to $11.15" in passages["guidance"]
+    assert quarter.source_url.endswith("/adbeex991q123.htm")
+    assert (quarter.figures["revenue"].value, quarter.figures["eps"].value) == (4655 * 10**6, Decimal("2.71"))
+    assert quarter.card.guided("revenue").quote == "Total revenue: $4.75 billion to $4.78 billion"
+    assert quarter.card.guided("eps", "year").low == Decimal("10.85")
 
 
 def test_apples_revenue_and_its_derived_fourth_quarter():

@@ -59,7 +59,7 @@ def test_a_score_opens_to_its_reports_and_their_closes(tape, reader):
     rate(trend(tape, ACME=0, SPY=0).closes("ACME", {"2024-04-30": "112.34"}), "2024-03-28")
     sync()
     page = reader.get("/analysts/find/?name=ADA+REYES", follow=True)
-    assert "Won +12.3%" in text(page) and "Every result is on one stock" in text(page)
+    assert "Won by 12.3%" in text(page) and "Every result is on one stock" in text(page)
     assert len(page.context["chart"].dots) == 1
     address = re.search(r"/analysts/reports/\d+/", page.content.decode())[0]
     assert "1 month 30 Apr 2024 $112.34 +12.3% 100.00" in text(reader.get(address))

@@ -11,6 +11,7 @@ from desk.actions.calls import NewCall, add_call, score_calls
 from desk.actions.pins import NewPin, pin
 from desk.actions.replay import Replay, run_replay
 from research.briefs.models import Brief
+from research.calls.models import Call
 from research.feed.models import Item
 from researchers.engine.models import Limits
 from tests.support.desks import go_to, work_the_queue, write
@@ -36,15 +37,15 @@ def test_the_feed_filters_pages_and_shows_the_reaction(tape, book, admin_client)
     tape.closes("BOLT", {"2024-05-13": "50", "2024-05-14": "50.5"}).headline(
         "2024-05-13T21:00:00Z", "Boltworks tightens up"
     )
-    for number in range(45):
-        tape.headline("2024-05-15T10:00:00Z", f"Acme Rockets launch number {number}")
+    for number in range(55):
+        tape.headline("2024-05-15T10:00:00Z", f"Acme Rockets flight{number}a crew{number}b")
     write()
     first = admin_client.get("/research/feed/").context
     second = admin_client.get(f"/research/feed/?after={first['older']}").context
-    assert len({entry.item for page in (first, second) for entry in page["entries"]}) == 46
+    assert len({entry.item for page in (first, second) for entry in page["entries"]}) == 56
     only = text_of(admin_client, "/research/feed/?symbol=bolt")
     assert "+1.0%</span> on Tue 14 May" in only
-    assert "launch number" not in only
+    assert "flight1a" not in only
     assert "Nothing matches" in text_of(admin_client, "/research/feed/?q=zebra&until=nonsense")
 
 
@@ -65,6 +66,7 @@ def test_the_calendar_file_has_earnings_releases_calls_and_holidays(tape, book, 
         "macro", scheduled_at="2024-05-17T12:30Z", name="Jobs; and, pay"
     )
     write()
+    Call.objects.all().delete()
     add_call(NewCall(book="Main", text="ACME above 105 at 5 days"))
     events = icalendar.Calendar.from_ical(admin_client.get("/research/calendar.ics").content).walk("VEVENT")
     assert [(str(event["summary"]), event.start.isoformat()) for event in events[:4]] == [
@@ -75,8 +77,9 @@ def test_the_calendar_file_has_earnings_releases_calls_and_holidays(tape, book, 
     ]
 
 
-def test_the_record_has_no_rate_until_a_call_counts_and_a_status_filter_cannot_flatter_it(book, admin_client):
-    for text in ("ACME above 50 at 1 day", "ACME above 150 at 1 day"):
+def test_the_record_has_no_rate_until_a_call_counts_and_a_status_filter_cannot_flatter_it(tape, book, admin_client):
+    tape.closes("ACME", {"2024-05-15": 102})
+    for text in ("ACME above 101 at 1 day", "ACME above 103 at 1 day"):
         admin_client.post("/research/calls/", {"text": text, "likely": 70})
     assert "no record to judge" in text_of(admin_client, "/research/calls/")
     go_to("2024-05-16")
@@ -86,8 +89,8 @@ def test_the_record_has_no_rate_until_a_call_counts_and_a_status_filter_cannot_f
     assert "Said 70%: 1 of 2 hit" in page
     rows = list(csv.DictReader(io.StringIO(text_of(admin_client, "/research/calls.csv"))))
     assert [(row["level"], row["status"], row["counted"]) for row in rows] == [
-        ("150", "miss", "true"),
-        ("50", "hit", "true"),
+        ("103", "miss", "true"),
+        ("101", "hit", "true"),
     ]
 
 
@@ -144,7 +147,7 @@ def test_query_counts_do_not_grow_with_the_rows(tape, book, admin_client):
     tape.add("earnings", symbol="ACME", date="2024-06-04").add("earnings", symbol="ACME", date="2024-05-20")
 
     def counts(first, last):
-        pin(NewPin(book="Main", question=f"What happened to ACME after {first}?"))
+        pin(NewPin(book="Main", question="What is the latest news on ACME?"))
         run_replay(Replay(book="Main", first=first, last=last))
         pin(NewPin(book="Main", question=f"And after {last}?"))
         found = {}

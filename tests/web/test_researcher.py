@@ -4,12 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from desk.actions.briefs import BriefRequest, Rating, rate_brief, request_brief
+from desk.actions.briefs import BriefRating, BriefRequest, rate_brief, request_brief
 from research.core.errors import DeskError
 from research.market.clock import market_now
 from researchers.engine.spending import spend_by_day, worth_by_writer
 from tests.support.desks import work_the_queue, write
-from tests.support.models import calls, says
+from tests.support.models import calls, quiet_brief, says
 
 
 def test_an_empty_desk_says_so(admin_client, tape):
@@ -19,15 +19,15 @@ def test_an_empty_desk_says_so(admin_client, tape):
 
 
 def test_a_run_shows_its_turns_tools_and_warnings_as_text(admin_client, book, model):
-    point = {"text": "ACME closed at $181.30.", "symbols": ["ACME"]}
+    points = [{"text": text, "symbols": ["ACME"]} for text in ("ACME closed at $181.30.", "We would not add here.")]
     model.script(
-        calls("get_quotes", symbols=["SPY"]) | {"content": "<b>x</b>"}, calls("submit_brief", what_moved=[point])
+        calls("get_quotes", symbols=["SPY"]) | {"content": "<b>x</b>"}, calls("submit_brief", what_moved=points)
     )
     page = admin_client.get(f"/researcher/runs/{write().run.id}/").text
-    for words in ("Turn 3", "get_quotes", "&lt;b&gt;x", "matches no figure", "$0.06", "3,000"):
+    for words in ("Turn 3", "get_quotes", "&lt;b&gt;x", "ACME closed at $181.30.", "The desk has", "$0.06", "3,000"):
         assert words in page
     assert "sk-test-secret" not in page
-    assert "1 warning" in admin_client.get("/researcher/").text
+    assert "1 withheld" in admin_client.get("/researcher/").text
 
 
 def test_worth_counts_failed_attempts_ratings_and_decisions(book, model, set_wall_time):
@@ -36,11 +36,11 @@ def test_worth_counts_failed_attempts_ratings_and_decisions(book, model, set_wal
     with pytest.raises(DeskError):
         write()
     set_wall_time("2026-03-03T12:00")
-    model.script(calls("submit_brief"))
+    model.script(quiet_brief())
     briefs = [write().id for _ in range(4)]
     write(builtin=True)
     for brief, useful in zip(briefs, (True, False), strict=False):
-        rate_brief(Rating(brief=brief, useful=useful))
+        rate_brief(BriefRating(brief=brief, useful=useful))
     for what in ("Held", "Held again"):
         book.decisions.create(what=what, brief_id=briefs[0], made_at=market_now())
 
@@ -61,7 +61,7 @@ def test_a_waiting_run_can_be_cancelled(admin_client, book, model):
 
 def test_queries_do_not_grow_with_runs_or_turns(admin_client, book, model):
     def queries(turns):
-        model.script(*(calls("get_quotes", symbols=["SPY"] * n) for n in range(1, turns)), calls("submit_brief"))
+        model.script(*(calls("get_quotes", symbols=["SPY"] * n) for n in range(1, turns)), quiet_brief())
         run = write().run
         with CaptureQueriesContext(connection) as captured:
             admin_client.get("/researcher/")

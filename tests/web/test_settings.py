@@ -12,27 +12,17 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from playwright.sync_api import expect
 
 from desk.actions import settings as actions
-from desk.actions.settings import NewLimits, NewModel, choose_model, set_limits
+from desk.actions.connections import ConnectionDetails, add_connection
+from desk.actions.settings import NewLimits, set_limits
 from research.core.errors import DeskError
 from researchers.engine import budget
-from researchers.engine.choice import current_model
 from researchers.engine.models import Run, SettingChange
 from tests.support.browser import serious_faults
-from tests.support.desks import work_the_queue, write
-from tests.support.models import calls, says, scripted_model
+from tests.support.desks import write
+from tests.support.models import calls, quiet_brief
 
 PAGE, PASSWORD, KEY = "/researcher/settings/", "password", "sk-typed-secret"
 pytestmark = pytest.mark.usefixtures("tape")
-
-
-@pytest.fixture
-def claude(admin_user, model, settings):
-    """Claude, chosen in Settings with a typed key, at the test server."""
-    model.pose_as("anthropic", "claude-fable-5-1")
-    chosen = {"provider": "anthropic", "url": model.environment["DESK_MODEL_URL"]}
-    settings.MODEL_ENVIRONMENT = dict.fromkeys(settings.MODEL_ENVIRONMENT, "")
-    choose_model(admin_user, NewModel(**chosen, key=KEY), PASSWORD)
-    return chosen
 
 
 def enrol(user):
@@ -96,94 +86,6 @@ def test_guessing_is_throttled(admin_user, enrolled):
     assert raise_cap(admin_user, right) == 9
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"name": "claude-sonnet-5-5"}, {"effort": "low"}, {"context_tokens": 9000}, {"provider": "builtin"}],
-)
-def test_spending_less_needs_no_code(admin_user, claude, change):
-    assert len(choose_model(admin_user, NewModel(**claude | change))) == 1
-
-
-@pytest.mark.parametrize(
-    "change",
-    [{"name": "claude-3-opus-latest"}, {"effort": "max"}, {"price_in": 0, "price_out": 0}, {"key": "sk-other"}],
-)
-def test_spending_more_or_counting_less_needs_the_code(admin_user, claude, change):
-    before = current_model()
-    with pytest.raises(DeskError, match="needs your password"):
-        choose_model(admin_user, NewModel(**claude | change))
-    assert current_model() == before
-    choose_model(admin_user, NewModel(**claude | change), PASSWORD)
-    assert current_model() != before
-
-
-def test_the_key_reaches_a_new_address_only_with_the_code(admin_user, admin_client, claude, model):
-    def test_connection():
-        admin_client.post(f"{PAGE}test/")
-        work_the_queue()
-
-    with scripted_model() as other:
-        model.script(calls("confirm"))
-        other.script(calls("confirm"))
-        moved = NewModel(**claude | {"url": f"http://127.0.0.1:{other.server_port}"})
-        with pytest.raises(DeskError, match="Address from"):
-            choose_model(admin_user, moved)
-        test_connection()
-        assert (model.keys, other.keys) == ([KEY], [])
-        choose_model(admin_user, moved, PASSWORD)
-        test_connection()
-        assert other.keys == [KEY]
-        choose_model(admin_user, NewModel(provider="llamacpp", name="local", url=f"{moved.url}/v1"), PASSWORD)
-        test_connection()
-        assert other.keys == [KEY, "none"]
-
-
-def test_a_key_in_the_environment_stays_with_its_own_address(admin_user, model):
-    here = {"provider": "compatible", "name": "scripted", "price_in": 10, "price_out": 50}
-    choose_model(admin_user, NewModel(**here, url=model.environment["DESK_MODEL_URL"]))
-    assert current_model().key == "sk-test-secret"
-    choose_model(admin_user, NewModel(**here, url=model.environment["DESK_MODEL_URL"] + "/other"), PASSWORD)
-    assert current_model().key == ""
-
-
-def test_a_forgotten_key_is_gone(admin_user, claude, settings):
-    choose_model(admin_user, NewModel(**claude, forget_key=True))
-    assert current_model().key == ""
-    assert KEY not in (settings.DESK_HOME / "secrets.json").read_text()
-
-
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        ({"url": "localhost:8080"}, "needs an address"),
-        ({"url": "http://me:secret@127.0.0.1/v1"}, "needs an address"),
-        ({"url": "http://[broken"}, "needs an address"),
-        ({"name": "unlisted"}, "No price is known"),
-        ({"name": "two words"}, "has no spaces"),
-        ({"price_in": "3"}, "both prices"),
-        ({"price_in": "NaN", "price_out": "-1"}, "Enter a number"),
-        ({"key": "sk-typed-secret…"}, "unusual character"),
-        ({"provider": "llamacpp", "name": "local", "effort": "max"}, "efforts for llama.cpp"),
-    ],
-)
-def test_bad_input_is_explained_and_changes_nothing(admin_client, claude, change, words):
-    before = current_model()
-    page = admin_client.post(PAGE, {"form": "model", "code": PASSWORD, **claude, **change}).text
-    assert words in page
-    assert KEY not in page
-    assert current_model() == before
-
-
-def test_a_new_provider_inherits_neither_the_model_nor_the_price_left_in_the_form(admin_client, claude):
-    left = {"form": "model", "name": "claude-fable-5-1", "url": claude["url"] + "/v1", "code": PASSWORD}
-    left |= {"provider": "anthropic", "price_in": "0", "price_out": "0"}
-    admin_client.post(PAGE, left)
-    assert current_model().price == (0, 0)
-    admin_client.post(PAGE, left | {"provider": "openai", "key": "sk-other"})
-    chosen = current_model()
-    assert (chosen.id, chosen.price, chosen.address) == ("openai:gpt-6.2-sol", None, left["url"])
-
-
 def test_an_enrolment_that_was_left_open_lapses(admin_client, set_wall_time):
     set_wall_time("2026-03-02T09:00")
     assert "<svg" in admin_client.post(PAGE, {"form": "authenticator", "code": PASSWORD}, follow=True).text
@@ -192,23 +94,37 @@ def test_an_enrolment_that_was_left_open_lapses(admin_client, set_wall_time):
 
 
 @pytest.mark.parametrize(
-    ("step", "words"),
-    [(calls("confirm"), "It answered"), (says("Hi"), "did not call the tool"), (401, "refused the key")],
+    ("limit", "words"), [("daily_budget_usd", "daily budget is too low"), ("run_cap_usd", "cap per run is too low")]
 )
-def test_the_connection_test_runs_once_and_says_what_it_found(admin_client, claude, model, step, words):
-    model.script(step)
-    for _ in range(2):
-        admin_client.post(f"{PAGE}test/")
-    work_the_queue()
-    assert words in admin_client.get(PAGE).text
-    assert Run.objects.count() == len(model.requests) == 1
-    admin_client.post(PAGE, {"form": "model", "effort": "low", **claude})
-    assert words not in admin_client.get(PAGE).text
+def test_a_limit_that_no_brief_fits_is_said_to_be_too_low(admin_user, admin_client, book, model, limit, words):
+    model.script(quiet_brief())
+    set_limits(admin_user, NewLimits(**{limit: "0.15"}))
+    with pytest.raises(DeskError, match=r"\$0.15"):
+        write()
+    assert (actions.show_budget().is_spent, words in admin_client.get(PAGE).text) == (True, True)
+    set_limits(admin_user, NewLimits(**{limit: "0.45"}), PASSWORD)
+    assert (actions.show_budget().is_spent, write().run.turns) == (False, 1)
+
+
+def test_the_day_is_spent_once_what_is_left_cannot_start_a_brief(admin_user, book, model):
+    model.script(quiet_brief())
+    model.usage = {"prompt_tokens": 5000, "completion_tokens": 5000}
+    set_limits(admin_user, NewLimits(daily_budget_usd="0.45"))
+    write()
+    assert re.fullmatch(r"Today's budget is spent.*and \$0.15 is left.", actions.show_budget().shortfall)
+
+
+def test_a_failed_runs_page_says_what_it_cost(admin_client, book, model):
+    model.script(calls("submit_brief"))
+    with pytest.raises(DeskError):
+        write()
+    for path in (f"/research/writing/{Run.objects.get().pk}/", "/"):
+        assert "It cost $0.04." in admin_client.get(path).text
 
 
 def test_the_likely_cost_is_an_estimate_until_there_are_briefs(book, model):
     assert actions.likely_brief_cost().cost_usd == Decimal("0.25")
-    model.script(calls("submit_brief"))
+    model.script(quiet_brief())
     for _ in range(3):
         write()
     assert (actions.likely_brief_cost().cost_usd, actions.likely_brief_cost().briefs) == (Decimal("0.02"), 3)
@@ -220,10 +136,13 @@ def test_settings_are_for_staff(client):
         assert client.post(PAGE + path, {"form": "limits"}).status_code == 403
 
 
-def test_the_admin_shows_no_secret_and_changes_no_limit(admin_client, admin_user, claude, book, model):
-    model.script(calls("submit_brief"))
+def test_the_admin_shows_no_secret_and_changes_no_limit(admin_client, admin_user, book, model):
+    details = ConnectionDetails(provider="llamacpp", name="local", url=model.environment["DESK_MODEL_URL"], key=KEY)
+    add_connection(admin_user, details, PASSWORD)
+    model.script(quiet_brief())
     write()
     secret = enrol(admin_user)
+    admin.autodiscover()
     guarded = [each for each in admin.site._registry if each._meta.app_label in ("engine", "otp_totp") or each is User]
     for table in guarded:
         root, pk = f"/admin/{table._meta.app_label}/{table._meta.model_name}/", table.objects.first().pk

@@ -1,101 +1,111 @@
-"""Read a holdings file by what its tables mean, whichever broker wrote it. Needs no database and no network."""
+"""Read a holdings file, whichever broker wrote it, with its own arithmetic as the judge. Needs no database."""
 
-from contextlib import suppress
+from collections import Counter, defaultdict
 from decimal import Decimal
 
-from research.books.holdings import MAX_POSITIONS, Holdings
+from research.books.holdings import MAX_AMOUNT, MAX_POSITIONS, Balance, Holdings
 from research.books.lots import merged
-from research.books.reading.choices import LABELS, Choices, Meaning
-from research.books.reading.costs import settle_cost_column
+from research.books.reading import statements
+from research.books.reading.choices import Choices, Meaning, UnreconciledError
 from research.books.reading.currencies import DOLLAR, settled
-from research.books.reading.figures import Figures
-from research.books.reading.file import read_file, sheets_of, tables_to_read
-from research.books.reading.found import Found
+from research.books.reading.file import read_tables, sheets_of, tables_to_read
+from research.books.reading.found import FoundHoldings
 from research.books.reading.layout import find_tables
+from research.books.reading.table import HoldingsTable
+from research.books.reading.totals import reconcile
 from research.core import words
 from research.core.errors import InputError, RefusedError
-from research.core.money import in_major_unit, major_unit
-from research.core.shapes import Shape
-
-
-class Column(Shape):
-    key: str  # Its name in `Choices.columns`.
-    heading: str
-    example: str
-    read_as: str
-
-
-class Outline(Shape):
-    sheets: list[str]
-    columns: list[Column]
+from research.core.money import major_unit
+from research.core.tables import Row
 
 
 def read_holdings(content: bytes | str, choices: Choices | None = None) -> Holdings:
     choices = choices or Choices()
-    found = read_file(sheets_of(content, choices), choices)
-    lots = [lot for lot in found.lots if lot.key not in found.unread]
-    for key in sorted({lot.key for lot in found.lots} & found.unread):
+    tables = find_tables(sheets_of(content, choices.sheet), choices)
+    wanted = tables_to_read(tables)
+    found = read_tables(tables, wanted, choices)
+    holdings = _holdings(found)
+    above: list[Balance] = []
+    summed = None
+    if wanted:
+        outside = _outside(tables, wanted)
+        holdings.as_of = choices.as_of or statements.date_of(wanted[0], outside)
+        if wanted[0].section:
+            found.balances, summed = statements.statement_cash(tables)
+        elif not found.balances and not any(lot.quantity and lot.as_of and not lot.price for lot in found.lots):
+            found.balances = above = statements.cash_outside(wanted[0], outside)
+    _add_cash(holdings, found, summed, is_export=bool(wanted) and wanted[0].has(Meaning.PRICE, Meaning.VALUE))
+    if not (holdings.positions or holdings.watchlist or holdings.balances or holdings.unpriced):
+        why = f" Skipped: {words.listed(found.skipped, 5)}." if found.skipped else ""
+        raise InputError(f"The file has no open position that can be read.{why} Correct it, or export it again.")
+    _judge(holdings, found, sum((each.amount for each in above), Decimal(0)), choices)
+    return holdings
+
+
+def _holdings(found: FoundHoldings) -> Holdings:
+    unread = set(found.unread)
+    lots = [lot for lot in found.lots if lot.key not in unread]
+    for key in sorted({lot.key for lot in found.lots} & unread):
         found.skipped.append(f"{key}: its other rows are left out too, as they are only part of the position")
     positions = merged(lots)
     held = {position.symbol for position in positions}
     watchlist = [symbol for symbol in dict.fromkeys(found.watchlist) if symbol not in held]
-    if (count := max(len(positions), len(watchlist))) > MAX_POSITIONS:
+    if (count := max(len(positions), len(watchlist), len(found.unpriced))) > MAX_POSITIONS:
         raise RefusedError(f"The file has {count:,} names, and a book holds at most {MAX_POSITIONS:,}. Split it.")
-    if not (positions or watchlist or found.cash):
-        why = f" Skipped: {words.listed(found.skipped, 5)}." if found.skipped else ""
-        raise InputError(f"The file has no open position that can be read.{why} Correct it, or export it again.")
-    cash, cash_currency = _cash(found)
+    is_split = len({(lot.key, lot.as_of, lot.account) for lot in lots}) > len({lot.key for lot in lots})
     return Holdings(
         positions=positions,
         watchlist=watchlist,
-        cash=cash,
-        cash_currency=cash_currency,
+        unpriced=found.unpriced,
         skipped=found.skipped,
         notices=list(dict.fromkeys(found.notices)),
-        dated_lots=lots if len({(lot.key, lot.as_of) for lot in lots}) > len({lot.key for lot in lots}) else [],
-        unread=sorted(found.unread),
+        dated_lots=lots if is_split else [],
+        unread=sorted(unread),
     )
 
 
-def outline(content: bytes | str, choices: Choices) -> Outline:
-    """The columns of the main table as they are being read, so that the user can correct them."""
-    names = [sheet.name for sheet in sheets_of(content, Choices())]
-    layout = find_tables(sheets_of(content, choices), choices)
-    table = max(tables_to_read(layout) or layout.tables, key=lambda each: len(each.rows))
-    with suppress(InputError):
-        settle_cost_column(Figures(table, choices, []))
-    used = {column: meaning for meaning, column in table.columns.items()}
-    columns = [
-        Column(
-            key=heading if heading and table.header.cells.count(heading) == 1 else str(column + 1),
-            heading=heading or f"Column {column + 1}",
-            example=examples[0][:40],
-            read_as=LABELS.get(used.get(column, Meaning.IGNORE), LABELS[Meaning.IGNORE]),
-        )
-        for column in range(min(table.width, 60))
-        if (examples := table.sample(column))
-        for heading in [table.header[column]]
-    ]
-    return Outline(sheets=names if len(names) > 1 else [], columns=columns)
+def _outside(tables: list[HoldingsTable], wanted: list[HoldingsTable]) -> list[Row]:
+    """Titles, summaries and footnotes: the rows above the first table, in other tables, and the last lines of words."""
+    sheet, inside = wanted[0].sheet, {row.line for table in wanted for row in (table.header, *table.rows)}
+    inside |= {row.line for table in tables if table.has(Meaning.QUANTITY) for row in (table.header, *table.rows)}
+    notes = [row for row in wanted[-1].rows[-10:] if sum(map(bool, row.cells)) == 1]
+    return [*[row for row in sheet.rows if row.line not in inside][:200], *notes]
 
 
-def _cash(found: Found) -> tuple[Decimal | None, str | None]:
-    """A book has one balance, so the largest is taken and any in another currency is named."""
-    currencies = {major_unit(lot.currency) for lot in found.lots if lot.currency}
-    usual = next(iter(currencies)) if len(currencies) == 1 else ""
-    balances: dict[str, Decimal] = {}
-    for written, amount in found.cash.items():
-        amount, currency = in_major_unit(amount, settled(written, usual) if written == DOLLAR else written)
-        balances[currency] = balances.get(currency, Decimal(0)) + amount
-    if "" in balances and len(balances) == 2:
-        unnamed = balances.pop("")
-        balances = {currency: amount + unnamed for currency, amount in balances.items()}
-    if not balances:
-        return None, None
-    main = max(balances, key=lambda currency: abs(balances[currency]))
-    for currency, amount in balances.items():
-        if currency != main and amount:
-            found.skipped.append(
-                f"cash in a second currency: {words.money(amount, currency, places=2)}; add it by hand"
-            )
-    return balances[main], main or None
+def _add_cash(holdings: Holdings, found: FoundHoldings, summed: Balance | None, *, is_export: bool) -> None:
+    """An export's unnamed currency is its usual one. A plain file's is left to be the book's."""
+    named = [each.currency for each in found.balances if each.currency not in (None, DOLLAR)]
+    valued = [line.currency for line in found.lines if line.role == "held" and line.currency]
+    usual = Counter(named or valued or [major_unit(lot.currency or "") for lot in found.lots]).most_common(1)
+    likeliest = usual[0][0] or "" if usual else ""
+    accounts = {lot.account for lot in found.lots} | {each.account for each in found.unpriced}
+    only_account = accounts.pop() if len(accounts) == 1 else ""
+    amounts: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    by_currency: dict[str, Decimal] = defaultdict(Decimal)
+    for each in found.balances:
+        currency = settled(each.currency, likeliest) if each.currency else likeliest if is_export or named else ""
+        amounts[each.account or only_account, currency] += each.amount
+        by_currency[currency] += each.amount
+    if any(abs(amount) >= MAX_AMOUNT for amount in amounts.values()):
+        raise InputError("The file's cash is too large. Correct it, or export it again.")
+    for (account, currency), amount in amounts.items():
+        holdings.balances.append(Balance(amount=amount, currency=currency or None, account=account))
+    for unpriced in holdings.unpriced:
+        unpriced.currency = unpriced.currency or likeliest or None
+    if summed:
+        holdings.cash, holdings.cash_currency = summed.amount, summed.currency
+    elif by_currency:
+        main = max(by_currency, key=lambda currency: abs(by_currency[currency]))
+        holdings.cash, holdings.cash_currency = by_currency[main], main or None
+
+
+def _judge(holdings: Holdings, found: FoundHoldings, cash_above: Decimal, choices: Choices) -> None:
+    totals = reconcile(found.lines, cash_above)
+    holdings.reconciliation, holdings.is_accepted = totals.text, choices.accept
+    doubts = found.doubts[:5]
+    if more := len(found.doubts) - len(doubts):
+        doubts.append(f"So it is on {words.count(more, 'more row')}.")
+    if (doubts or totals.is_doubtful) and not choices.accept:
+        said = " ".join([*doubts, totals.text] if totals.is_doubtful else doubts)
+        raise UnreconciledError(f"The reading does not fit the file's own figures. {said}")
+    holdings.notices += doubts

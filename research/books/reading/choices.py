@@ -26,26 +26,32 @@ class Meaning(StrEnum):
     ACTION = "buy_or_sell"
     AS_OF = "as_of"
     TRADED = "trade_date"
+    ACCOUNT = "account"
+    GAIN = "gain"
     IGNORE = "ignore"
-    # The reader finds the rest by itself, and settles the first three from the cells.
+    # The reader finds the rest by itself, and settles the first five from the cells.
     COST = "cost"
     DATE = "date"
     SECURITY = "security"
     AMOUNT = "amount"
+    VOLUME = "volume"
     PLEDGED = "pledged"
     COST_CURRENCY = "cost_currency"
-    GAIN = "gain"
+    ACCOUNT_CURRENCY = "account_currency"
+    GAIN_PERCENT = "gain_percent"
     MULTIPLIER = "multiplier"
     STRIKE = "strike"
     DETAIL = "detail"
     STATUS = "status"
     COMMENT = "comment"
-    QUOTE = "quote"
     FEE = "fee"
     DEAL = "deal"
     SOLD = "sold"
+    OTHER = "other"
 
 
+NAMING = (Meaning.SYMBOL, Meaning.ISIN, Meaning.NAME)
+COSTS = (Meaning.UNIT_COST, Meaning.TOTAL_COST, Meaning.COST)
 LABELS = {
     Meaning.SYMBOL: "Symbol",
     Meaning.ISIN: "ISIN",
@@ -55,6 +61,8 @@ LABELS = {
     Meaning.TOTAL_COST: "Total cost",
     Meaning.PRICE: "Price",
     Meaning.VALUE: "Market value",
+    Meaning.GAIN: "Unrealised gain",
+    Meaning.ACCOUNT: "Account",
     Meaning.CURRENCY: "Currency",
     Meaning.EXCHANGE: "Exchange",
     Meaning.KIND: "Asset type",
@@ -71,6 +79,10 @@ class ColumnsError(InputError):
     """The file is a table, but the user has to say what a column or a sheet is."""
 
 
+class UnreconciledError(InputError):
+    """The reading does not fit the file's own figures. The user corrects it, or accepts it as it is."""
+
+
 class Choices(Shape):
     columns: dict[str, Meaning] = Field({}, description="By heading, or by the column's number from 1.")
     symbols: dict[str, str] = Field({}, description="The symbol for what the file writes. Empty: leave it out.")
@@ -78,3 +90,4 @@ class Choices(Shape):
     date_order: DateOrder | None = None
     as_of: date | None = Field(None, description="The day whose shares undated quantities are in.")
     sheet: str = Field("", description="The one sheet to read, or * to add up all of them.")
+    accept: bool = Field(False, description="Take the reading although it does not fit the file's own figures.")

@@ -1,7 +1,5 @@
 """Currencies as files write them."""
 
-import re
-
 CODES = frozenset(
     """USD EUR GBP JPY CHF CAD AUD NZD HKD SGD CNY INR KRW TWD SEK NOK DKK PLN CZK HUF TRY ILS ZAR BRL MXN THB MYR IDR
     AED SAR PHP RON""".split()
@@ -12,9 +10,10 @@ _SPELLINGS = {
     "GBX": "GBp", "P": "GBp", "PENCE": "GBp", "£": "GBP", "€": "EUR", "EURO": "EUR", "₹": "INR", "RS": "INR",
     "RS.": "INR", "₩": "KRW", "円": "JPY", "RMB": "CNY", "CNH": "CNY", "人民币": "CNY", "港币": "HKD", "美元": "USD",
     "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "HK$": "HKD", "S$": "SGD", "NZ$": "NZD",
-    "R$": "BRL", "ZŁ": "PLN", "ZAC": "ZAc", "ILA": "ILA", "$": DOLLAR,
+    "R$": "BRL", "ZŁ": "PLN", "ZAC": "ZAc", "ILA": "ILA", "$": DOLLAR, "米ドル": "USD",
+    "港元": "HKD",
 }  # fmt: skip
-_IN_HEADING = re.compile(r"(?i)(?:[ _]in)?[ _(\[]+([a-z]{3}|pence|euro|(?<=\()p|[a-z]{0,2}[$£€₹円])[)\]]?$|([$£€₹])$")
+_BRACKETS = str.maketrans("()[]（）［］_", " " * 9)
 
 
 def currency_of(text: str) -> str:
@@ -26,8 +25,11 @@ def currency_of(text: str) -> str:
 
 def split_currency(heading: str) -> tuple[str, str]:
     """`Cost (£)` gives `Cost` and `GBP`."""
-    if (found := _IN_HEADING.search(heading)) and (currency := currency_of(found[1] or found[2])):
-        return heading[: found.start()], currency
+    *before, last = heading.translate(_BRACKETS).split() or [""]
+    if before and (currency := currency_of(last)):
+        return " ".join(before).removesuffix(" in"), currency
+    if len(heading) > 1 and heading[-1] in "$£€₹":
+        return heading[:-1], currency_of(heading[-1])
     return heading, ""
 
 

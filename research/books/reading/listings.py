@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from research.books.reading.currencies import CODES
 from research.books.reading.vocabulary import folded
 from research.core.symbols import VENUES, normalise_or_none
 
@@ -65,6 +66,9 @@ _COIN_EXCHANGES = {"coinbase", "binance", "binanceus", "kraken", "bitstamp", "bi
 _JOINED_CLASSES = {"BRKA", "BRKB", "BFA", "BFB", "HEIA", "LENB", "MOGA", "UHALB"}
 # A small letter after a ticker is its share class (NOVOb) or the broker's mark for a market (SAPd, BARCl).
 _SMALL_LETTER = re.compile(r"(?P<root>[A-Z][A-Z0-9]+)(?P<letter>[abcdel])(?P<rest>([.:].+)?)")
+_TICKER = re.compile(
+    r"[A-Z0-9^$][A-Z0-9&:./=_*-]{0,19}[a-e]?(:[a-z]{4}| [A-Z]{1,2}( E(quity|QUITY))?)?|[a-z][a-z.-]{0,6}"
+)
 _ISIN = re.compile(r"\b[A-Z]{2}[A-Z0-9]{9}\d\b")
 
 
@@ -80,6 +84,17 @@ def isin_in(text: str) -> str | None:
         if sum(digits[0::2] + [sum(divmod(2 * digit, 10)) for digit in digits[1::2]]) % 10 == 0:
             return str(candidate)
     return None
+
+
+def is_ticker(text: str) -> bool:
+    return bool(_TICKER.fullmatch(text)) and not (text[0].isdigit() and text.count("/") + text.count("-") > 1)
+
+
+def ticker_in_name(text: str) -> str:
+    """Of `Acme Inc (ACME)` or `Acme Inc (NYSE:ACME)`."""
+    name, _, inside = text.removesuffix(")").rpartition("(")
+    is_one = name and text.endswith(")") and inside.isupper() and is_ticker(inside) and len(inside.split(":")[-1]) < 9
+    return inside if is_one and inside not in (*CODES, "ADR", "ETF", "ACC", "DIST", "UK", "US") else ""
 
 
 def is_exchange(text: str) -> bool:
@@ -105,7 +120,7 @@ def spell(text: str, exchange: str = "", currency: str = "", isin: str | None = 
         return Spelled(_INDEXES[root])
     if place in _COIN_EXCHANGES:
         return Spelled(coin_symbol(root))
-    if has_suffix(root) or re.search(r"^\^|=[XF]$|-(USD|EUR|GBP)$|\.SH$", root):
+    if has_suffix(root) or root.startswith("^") or root.endswith(("=X", "=F", "-USD", "-EUR", "-GBP", ".SH")):
         return Spelled(normalise_or_none(root))
     if place == "tse":  # Toronto to some, Tokyo to others.
         return Spelled(_on(root, "T" if root[:1].isdigit() else "TO"))
@@ -127,15 +142,17 @@ def _split(text: str) -> tuple[str, str]:
     """`NASDAQ:AAPL`, `AAPL:xnas`, `AAPL US Equity`, `AAPL.US`, `US.AAPL` and `SH600519` all name an exchange."""
     if ":" in text:
         first, _, second = (part.strip() for part in text.partition(":"))
-        is_last = second.lower() in _SUFFIXES and (first.lower() not in _SUFFIXES or re.fullmatch("X...", second))
+        is_last = second.lower() in _SUFFIXES and (
+            first.lower() not in _SUFFIXES or (second[0], len(second)) == ("X", 4)
+        )
         return (first, second) if is_last else (second, first)
     if found := re.fullmatch(r"(US|HK)\.(\w{3,})|(SH|SZ)\.?(\d{6})", text):
         return found[2] or found[4], found[1] or found[3]
-    if found := re.fullmatch(r"(.+?)(?:\.(?:O|OQ|N)| U[NWQP](?: EQUITY)?|_US_EQ)", text):
-        return found[1], "US"
-    found = re.fullmatch(r"(.+?)[. ]([A-Z]{2,4})(?: EQUITY)?", text)
-    if found and found[2].lower() in _SUFFIXES and not has_suffix(text):
-        return found[1], found[2]
+    root, _, last = text.removesuffix(" EQUITY").replace(" ", ".").rpartition(".")
+    if text.endswith((".O", ".OQ", ".N", "_US_EQ")) or (root and last in ("UN", "UW", "UQ", "UP") and " " in text):
+        return root or text.removesuffix("_US_EQ"), "US"
+    if root and len(last) <= 4 and last.lower() in _SUFFIXES and not has_suffix(text):
+        return root, last
     return text, ""
 
 
@@ -166,8 +183,8 @@ def _on(root: str, suffix: str) -> str | None:
     root = root.replace("_", "-").rstrip("./")
     if suffix == US and root in _JOINED_CLASSES:
         root = f"{root[:-1]}-{root[-1]}"
-    elif suffix in ("NS", "BO"):
-        root = re.sub(r"-(EQ|BE|BZ|BL|SM|ST|IV|RR)$", "", root)  # A trading series, not part of the name.
+    elif suffix in ("NS", "BO") and root.endswith(("-EQ", "-BE", "-BZ", "-BL", "-SM", "-ST", "-IV", "-RR")):
+        root = root[:-3]  # A trading series, not part of the name.
     elif suffix in ("SS", "SZ", "KS", "KQ") and root.isdigit():
         root = root.zfill(6)
     return normalise_or_none(f"{root}.{suffix}" if suffix else root)

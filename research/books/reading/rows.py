@@ -1,197 +1,209 @@
-"""Say what one row is: a holding, cash, something that a book cannot hold, or nothing at all."""
+"""What one row is: a holding, cash, a total, a line of words, or something that the desk cannot price."""
 
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from research.books.holdings import Holding
-from research.books.reading import listings, vocabulary
+from research.books.holdings import AssetKind, Holding
+from research.books.reading import listings
 from research.books.reading.choices import Meaning
-from research.books.reading.costs import row_currency
 from research.books.reading.currencies import CODES, DOLLAR, currency_of
-from research.books.reading.figures import Figures
-from research.books.reading.headings import home_currency
-from research.books.reading.vocabulary import folded
+from research.books.reading.table import HoldingsTable
+from research.books.reading.vocabulary import CELLS, HOMES, folded
 from research.core.cells import close_to, is_absent, is_number
 from research.core.symbols import normalise_or_none
 from research.core.tables import Row
 
-_OPTION = re.compile(
-    r"""(?ix) \d{6}\ ?[CP]\d+ | \d[/-]\d+[/-]\d+\ .*\d\ ?(C|P|CALL|PUT)$ | \d\ (C|P|CE|PE|CALL|PUT)$
-    | \d{2}[A-Z]{3}\d+(CE|PE)$ | ^(CALL|PUT)\ .*\d | \d.*\ (CALL|PUT)\ \$?\d | \d[CP]\d+(\.\d+)?$"""
-)
-_OPTION_NAME = re.compile(r"(?i)^(CALL|PUT) .*\d|\d{2}.* \$?[\d.]+ (CALL|PUT)$|\d{2} (CALL|PUT) \$?[\d.]+$")
-_FUTURE = re.compile(r"(?i)^/[A-Z0-9]+|\d[A-Z]{3}FUT$|\d!$")
+# A side and a strike beside an expiry, in any order: AB 17JAN25 50 C, AB250117C50, CALL AB $50 EXP 01/17/25.
+_OPTION = re.compile(r"(?i)\d ?[CP]\d+(\.\d+)?$|\d (C|P)$|\d ?(CE|PE)$|^(CALL|PUT) .*\d|\d.* (CALL|PUT)( \$?[\d.]+)?$")
+_FUTURE = re.compile(r"(?i)^/\w|\d[A-Z]{3}FUT$|\d!$")
 _CUSIP = re.compile(r"\d{3}[A-Z0-9]{5}\d|\d(\.\d+)?E\+\d+")
-_GOLD_BOND = re.compile(r"SGB[A-Z]{3}\d.*|.*-G[BS]")
-_MONEY_FUND = re.compile(r"[A-Z]{3}XX\**|.*\*\*")
-_TICKER_IN_NAME = re.compile(r".*\(((?:[A-Z]+:)?[A-Z][A-Z.-]{0,7})\)")
+# A contract is for 100 shares, a bond is quoted per 100 of face value, and a Japanese fund per 10,000 units.
+_QUOTED_FOR: dict[str, AssetKind] = {"100": "option", "0.01": "bond", "0.0001": "fund"}
+ONE = Decimal(1)
 
 
 @dataclass
-class Context:
+class TableContext:
     """What a table, and the rest of its file, say about all of its rows."""
 
-    figures: Figures
+    table: HoldingsTable
     directory: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # The exchange and ISIN of a symbol.
-    group: str = ""  # The last line of words above this row, such as "short positions".
+    account: str = ""
 
-    @cached_property
-    def home(self) -> str:
-        return home_currency(self.figures.table.header.cells)
-
-    @cached_property
-    def uses_suffixes(self) -> bool:
-        """Where some symbols carry a suffix, the bare ones are American."""
-        table = self.figures.table
-        return any(listings.has_suffix(table.cell(row, Meaning.SYMBOL)) for row in table.rows)
-
-    @cached_property
-    def fixes(self) -> dict[str, str]:
-        return {written.casefold(): symbol for written, symbol in self.figures.choices.symbols.items()}
+    def __post_init__(self) -> None:
+        table = self.table
+        self.home = next((code for code, words in HOMES.items() if words.occur_in(*table.header.cells)), "")
+        # Where some symbols carry a suffix, the bare ones are American.
+        self.uses_suffixes = any(listings.has_suffix(table.cell(row, Meaning.SYMBOL)) for row in table.rows)
+        self.fixes = {written.casefold(): symbol for written, symbol in table.choices.symbols.items()}
+        self.kinds, self.pledged = table.every(Meaning.KIND), table.every(Meaning.PLEDGED)
 
 
-class Entry:
-    def __init__(self, context: Context, row: Row) -> None:
-        self.context, self.figures, self.table, self.row = context, context.figures, context.figures.table, row
+class ReadRow:
+    def __init__(self, context: TableContext, row: Row, *, is_aligned: bool = True) -> None:
+        self.context, self.table, self.row, self.is_aligned = context, context.table, row, is_aligned
+        self.place = self.table.place(row)
         self.code, self.name = self.cell(Meaning.SYMBOL), self.cell(Meaning.NAME)
-        self.isin = listings.isin_in(self.cell(Meaning.ISIN)) or listings.isin_in(self.code)
+        self.isin = listings.isin_in(f"{self.cell(Meaning.ISIN)} {self.code} {self.name}")
         if self.isin == self.code.upper():
             self.code = ""
-        only_name = self.code if self.table.has(Meaning.SYMBOL) else self.name
-        if not self.isin and (found := _TICKER_IN_NAME.fullmatch(only_name)):
-            self.name, self.code = self.name or self.code, found[1]
-        self.kinds = [folded(row[column]) for column in self.table.every(Meaning.KIND)]
-        self.label = (self.code or self.name or self.isin or self.cell(Meaning.ISIN))[:100]
-        self.has_quantity = is_number(self.cell(Meaning.QUANTITY))
+        if not self.isin and (ticker := listings.ticker_in_name(self.code or self.name)):
+            self.name, self.code = self.name or self.code, ticker
+        self.kinds = [row[column] for column in context.kinds]
+        self.filled = [cell for cell in row.cells if not is_absent(cell)]
+        self.account = self.cell(Meaning.ACCOUNT)[:80] or context.account
+        self.group = self.table.title  # The last line of words above it, such as "Short positions".
+        self.is_lot = False  # It takes its symbol from a row above.
+        self.quantity, self.price = self.figure(Meaning.QUANTITY), self.figure(Meaning.PRICE)
+        self.value = self.figure(Meaning.VALUE)
 
     def cell(self, meaning: Meaning) -> str:
         return self.table.cell(self.row, meaning)
 
-    def is_kind(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.match(kind) for kind in self.kinds)
+    def number(self, meaning: Meaning) -> Decimal | None:
+        return self.table.number(self.row, self.table.columns.get(meaning))
+
+    def figure(self, meaning: Meaning) -> Decimal | None:
+        return self.table.figure(self.row, self.table.columns.get(meaning))
+
+    def currency(self, meaning: Meaning) -> str:
+        return self.table.currency(self.row, meaning)
 
     @property
+    def label(self) -> str:
+        return (self.code or self.name or self.isin or self.cell(Meaning.ISIN))[:100]
+
+    @property
+    def caption(self) -> str:
+        """The words of a line such as `Total` or `Cash`, which may stand in any column."""
+        return self.label or next((cell[:100] for cell in self.filled if not is_number(cell)), "")
+
+    @cached_property
+    def quoted_in(self) -> str:
+        own = self.currency(Meaning.PRICE)
+        return own if len(own) == 3 else currency_of(self.cell(Meaning.CURRENCY)) or own
+
+    @cached_property
+    def scale(self) -> Decimal | None:
+        """The value over quantity times price: 1, or else a contract's size, pence, or a rate of exchange."""
+        return abs(self.value / (self.quantity * self.price)) if self.value and self.quantity and self.price else None
+
+    @cached_property
+    def only_figure(self) -> Decimal | None:
+        """The one figure of a line such as `Cash balance, 1200`. Bare digits before the words are only a number."""
+        cells = self.row.cells
+        start = cells.index(self.caption) if self.caption in cells else 0
+        places = [at for at, cell in enumerate(cells) if is_number(cell) and not (at < start and cell.isdigit())]
+        places = [at for at in places if "%" not in cells[at] and at != self.table.columns.get(Meaning.ACCOUNT)]
+        return self.table.figure(self.row, places[0]) if len(places) == 1 else None
+
+    @cached_property
     def is_total(self) -> bool:
-        first = next((cell for cell in self.row.cells if not is_absent(cell)), "")
-        label = folded(self.label or first)
-        if self.isin or not vocabulary.TOTAL.fullmatch(label) or vocabulary.CASH.fullmatch(label):
+        if self.isin or (self.quantity and self.price and self.label):
             return False
-        is_priced = self.has_quantity and self.cell(Meaning.PRICE) and (self.code.isupper() or not self.code)
-        return not (is_priced and self.label)
+        if self.quantity and self.label:
+            return CELLS["total"].make_up(self.label)
+        is_held = listings.is_ticker(self.code) and self.code.isupper() and self.code not in CELLS["total"]
+        return CELLS["total"].occur_in(self.caption, *self.filled[:1]) and not is_held
 
     @property
-    def is_notice(self) -> bool:
-        """Words with no figure and no symbol: a title, a footnote, the name of a group of rows."""
-        if self.isin or any(is_number(self.cell(each)) for each in (Meaning.QUANTITY, Meaning.VALUE, Meaning.COST)):
+    def is_words(self) -> bool:
+        """No figure and no symbol: a title, a footnote, the name of a group of rows."""
+        if self.isin or any(is_number(self.cell(each)) for each in (Meaning.QUANTITY, Meaning.VALUE)):
             return False
-        is_symbol = bool(self.code) and (" " not in self.code[:-2] or ":" in self.code[:10].rstrip(": "))
-        is_alone = sum(not is_absent(cell) for cell in self.row.cells) == 1
-        is_word = self.code.isalpha() and (self.code.istitle() or len(self.code) > 6 or self.code in ("SOLD", "CLOSED"))
-        return not (is_symbol and listings.spell(self.code).symbol) or (is_alone and is_word)
-
-    @property
-    def is_closed(self) -> bool:
-        said = (self.cell(Meaning.STATUS), self.context.group or self.table.title, self.table.sheet)
-        return any(vocabulary.CLOSED.fullmatch(folded(each)) for each in said)
+        is_word = self.code in CELLS["group"] or (self.code.isalpha() and (self.code.istitle() or len(self.code) > 6))
+        return not listings.is_ticker(self.code.upper()) or (len(self.filled) == 1 and is_word)
 
     def cash(self) -> Decimal | None:
         """CASH and USD are also tickers, and `Cash` is also a kind of account, so the price has to agree."""
-        first = next((cell for cell in self.row.cells if not is_absent(cell)), "")
-        is_named = vocabulary.CASH.fullmatch(folded(self.label or first)) or self.code.upper() in CODES
-        is_fund = _MONEY_FUND.fullmatch(self.code.upper()) or vocabulary.CASH.fullmatch(folded(self.name))
-        if not (is_named or is_fund or self.is_kind(vocabulary.CASH)):
+        is_named = CELLS["cash"].make_up(self.caption) or self.code.upper() in CODES
+        is_fund = self._is_money_fund or CELLS["cash"].make_up(self.name)
+        is_fund = is_fund or CELLS["cash_fund"].occur_in(self.caption, self.name)
+        if not (is_named or is_fund or (not self.code and any(map(CELLS["cash"].make_up, self.kinds)))):
             return None
-        quantity, price, unit = map(self._hint, (Meaning.QUANTITY, Meaning.PRICE, Meaning.UNIT_COST))
-        value = self.figures.number(self.row, Meaning.VALUE)
-        if not quantity or (is_named and quantity == 1 and (price or unit or 0) > 500):
-            amounts = (value, self._hint(Meaning.AMOUNT), self._hint(Meaning.TOTAL_COST), price, unit, quantity)
-            is_cash = is_named or is_fund or not self.code
-            return next((each for each in amounts if each is not None), self._last_number()) if is_cash else None
-        total = self._hint(Meaning.TOTAL_COST)
-        worth = price or (value and value / quantity) or unit or (total and total / quantity)
-        if is_named and value == quantity:  # Funds quote cash at 100, like a bond.
-            return value
-        if worth and not close_to(worth, Decimal(1), "0.005"):
+        quantity, value = self.quantity, self.number(Meaning.VALUE)
+        unit, total = self.figure(Meaning.UNIT_COST), self.figure(Meaning.TOTAL_COST)
+        if not quantity or (is_named and quantity == 1 and (self.price or unit or 0) > 500):
+            amounts = (value, self.figure(Meaning.AMOUNT), total, self.price, unit, quantity, self.only_figure)
+            return next((each for each in amounts if each is not None), None)
+        worth = self.price or (value and value / quantity) or unit or (total and total / quantity)
+        if worth and value != quantity and not close_to(worth, ONE, "0.005"):
             return value if is_named and not self.code.isupper() and not self.isin else None
-        if is_named or is_fund or (worth and not self.code):
-            return quantity if value is None else value
-        return None
+        is_own_currency = value is None or self.code.upper() in CODES
+        return (quantity if is_own_currency else value) if is_named or is_fund or worth else None
 
     def cash_currency(self) -> str:
-        named = next((word for word in re.findall(r"[A-Z]{3}\b", self.label) if word in CODES), "")
-        currency = self.figures.currency(self.row, Meaning.VALUE)
-        if len(currency) < 3:
-            currency = row_currency(self.figures, self.row).strip(DOLLAR) or named or self.context.home or currency
-        return "USD" if not currency and _MONEY_FUND.fullmatch(self.code) else currency
+        named = next((word.upper() for word in folded(self.caption).split() if word.upper() in CODES), "")
+        written = named if self.code.upper() in CODES else self.currency(Meaning.VALUE)
+        if len(written) < 3:
+            written = self.quoted_in.strip(DOLLAR) or named or self.context.home or written
+        return "USD" if not written and self._is_money_fund else written
 
-    def unsupported(self) -> str | None:
-        """What the row is, if it is not a share, a fund or a coin."""
-        code, is_fund = self.code.upper(), self.is_kind(vocabulary.FUND) or vocabulary.FUND.match(folded(self.name))
-        if vocabulary.PENDING.fullmatch(folded(self.label)):
-            return f"pending activity: {self.cell(Meaning.VALUE) or 'not settled yet'}"
-        is_named_option = _OPTION.search(code) or (_OPTION_NAME.search(self.name) and not is_fund)
-        if self.is_kind(vocabulary.OPTION) or is_named_option or self._hint(Meaning.STRIKE):
-            return f"option: {self.label}"
+    @property
+    def _is_money_fund(self) -> bool:
+        return self.code.endswith("**") or (len(self.code) == 5 and self.code.upper().endswith("XX"))
+
+    @cached_property
+    def unpriced_kind(self) -> AssetKind | None:
+        """None for a share, a listed fund or a coin."""
+        code, is_fund = self.code.upper(), CELLS["fund"].occur_in(*self.kinds, self.name)
+        is_listed = listings.is_ticker(code) and len(code.partition(".")[0]) <= 6
+        kinds = [kind for kind in self.kinds if not (CELLS["fund"].occur_in(kind) or CELLS["shares"].begin(kind))]
+        is_named_option = _OPTION.search(code) or (_OPTION.search(self.name) and not is_fund)
+        if CELLS["option"].occur_in(*kinds) or is_named_option or self.figure(Meaning.STRIKE):
+            return "option"
+        if CELLS["derivative"].occur_in(*kinds) or _FUTURE.search(code) or (self.figure(Meaning.MULTIPLIER) or 1) != 1:
+            return "other"
+        is_bond = CELLS["bond"].occur_in(*kinds) or CELLS["bond_name"].occur_in(self.name, self.code)
+        is_per_hundred = self.scale and close_to(self.scale, Decimal("0.01")) and self.quoted_in != "GBp"
+        has_terms = is_per_hundred or ("%" in self.name and code[-1:].isdigit())
+        is_indian_bond = code.endswith(("-GB", "-GS")) or (code.startswith("SGB") and len(code) > 7)
         if (
-            self.is_kind(vocabulary.DERIVATIVE)
-            or _FUTURE.search(code)
-            or self._hint(Meaning.MULTIPLIER) not in (None, 0, 1)
+            (is_bond and not is_fund and (not is_listed or has_terms))
+            or is_indian_bond
+            or "%" in self.cell(Meaning.PRICE)
         ):
-            return f"derivative: {self.label}"
-        if _GOLD_BOND.fullmatch(code):
-            return f"{'gold bond' if code.startswith('SGB') else 'bond'}: {self.label}"
-        is_ticker = re.fullmatch(r"[A-Z]{1,5}(\.[A-Z]+)?|\d{4,6}(\.[A-Z]+)?", code)
-        is_bond = self.is_kind(vocabulary.BOND) or vocabulary.BOND_NAME.match(folded(self.name))
-        if (is_bond and not is_fund and not is_ticker) or "%" in self.cell(Meaning.PRICE):
-            return f"bond: {self.label}"
-        if _CUSIP.fullmatch(code) and code.casefold() not in self.context.fixes:
-            return f"bond or other security with no ticker: {self.label}"
-        return None
+            return "bond"
+        if is_listed or self.label.casefold() in self.context.fixes:
+            return None
+        is_british = self.quoted_in in ("GBp", "GBP") or (not self.quoted_in and (self.isin or "").startswith("GB"))
+        for size, kind in _QUOTED_FOR.items():
+            if self.scale and close_to(self.scale, Decimal(size)) and not (is_british and kind == "bond"):
+                return kind
+        has_no_ticker = self.name and not (code or self.isin) and self.table.has(Meaning.SYMBOL)
+        if (has_no_ticker or _CUSIP.fullmatch(code)) and (self.scale or (is_fund and self.value)):
+            return "fund"
+        return "bond" if _CUSIP.fullmatch(code) else None
 
+    @cached_property
     def holding(self) -> Holding | None:
         """With no quantity yet. None if the user left it out."""
         exchange, isin = self.context.directory.get(self.code.upper(), (self.cell(Meaning.EXCHANGE), None))
-        if not exchange and (listed := re.search(rf"\((\w+):{re.escape(self.code)}\)", self.name)):
-            exchange = listed[1]
+        if not exchange and (named := listings.ticker_in_name(self.name)).endswith(f":{self.code}"):
+            exchange = named.partition(":")[0]
         isin, written = self.isin or isin, (self.code or self.isin or self.label)[:100]
         if not self.code:
             spelled = listings.Spelled(None, "ISIN only: look up the listing" if isin else "name only: give the symbol")
-        elif self.is_kind(vocabulary.COIN):
+        elif CELLS["coin"].occur_in(*self.kinds):
             spelled = listings.Spelled(listings.coin_symbol(self.code))
         else:
             spelled = listings.spell(self.code, exchange, self._listing_currency(), isin)
         if spelled.symbol in ("BTC", "ETH", "XRP", "SOL", "LTC"):
             spelled = spelled._replace(needs=f"the US listing assumed: the coin is {spelled.symbol}-USD")
-        for name in (written, isin, spelled.symbol):
-            if name and (fix := self.context.fixes.get(name.casefold())) is not None:
-                if not fix:
-                    return None
-                spelled = listings.Spelled(normalise_or_none(fix))
-                break
-        return Holding(
-            symbol=spelled.symbol,
-            quantity=Decimal(0),
-            isin=isin,
-            needs=spelled.needs or (None if spelled.symbol else "not a symbol: give the ticker"),
-            name=self.name[:200],
-            written=written,
-        )
+        names = (name.casefold() for name in (written, isin, spelled.symbol) if name)
+        fix = next((self.context.fixes[name] for name in names if name in self.context.fixes), None)
+        symbol, needs = spelled if fix is None else (normalise_or_none(fix), None)
+        needs = needs or (None if symbol else "not a symbol: give the ticker")
+        about = {"isin": isin, "name": self.name[:200], "written": written, "account": self.account}
+        return None if fix == "" else Holding.model_validate({"symbol": symbol, "quantity": 0, "needs": needs} | about)
 
     def _listing_currency(self) -> str:
         if self.context.uses_suffixes:
             return ""
-        quoted = row_currency(self.figures, self.row)
-        if len(quoted) == 3 and (quoted != "USD" or self.table.has(Meaning.CURRENCY)):
-            return quoted
-        amounts = (self.figures.currency(self.row, each) for each in (Meaning.UNIT_COST, Meaning.VALUE))
-        return self.context.home or ("" if quoted else next((each for each in amounts if len(each) == 3), ""))
-
-    def _hint(self, meaning: Meaning) -> Decimal | None:
-        return self.figures.hint(self.row, meaning)
-
-    def _last_number(self) -> Decimal | None:
-        """The one figure of a line such as `Cash balance, 1200`, wherever it stands."""
-        places = [at for at, cell in enumerate(self.row.cells) if is_number(cell) and not currency_of(cell)]
-        return self.figures.number_at(self.row, places[0]) if len(places) == 1 else None
+        if len(self.quoted_in) == 3 and (self.quoted_in != "USD" or self.table.has(Meaning.CURRENCY)):
+            return self.quoted_in
+        is_converted = self.scale and not any(close_to(self.scale, Decimal(size)) for size in ("1", "0.01"))
+        amounts = (self.currency(Meaning.UNIT_COST), "" if is_converted else self.currency(Meaning.VALUE))
+        return self.context.home or ("" if self.quoted_in else next((each for each in amounts if len(each) == 3), ""))

@@ -1,96 +1,73 @@
-"""The words in cells that say what a row is."""
+"""Look text up in the tables of words.toml."""
 
-import re
+import tomllib
 import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
+from pathlib import Path
+
+from research.books.reading.currencies import CODES
+
+_TABLES = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+HEADINGS: dict[str, str] = _TABLES["headings"]
 
 
-class Action(Enum):
-    BUY = auto()
-    SELL = auto()
-    SHORT = auto()
-    DEPOSIT = auto()
-    WITHDRAWAL = auto()
-    INCOME = auto()  # Or a charge: money moves, and no share does.
-
-
-@lru_cache(4096)
+@lru_cache(8192)
 def folded(text: str) -> str:
     """Lower case, with no accent or punctuation."""
     letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return " ".join(re.sub(r"[\W_]+", " ", "".join(letters)).split())
+    return " ".join("".join(c if c.isalnum() else " " for c in letters).split())
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    """For folded text. A `~` stands for a space."""
-    return re.compile(pattern.replace("~", r"\ "), re.VERBOSE)
+class Words:
+    def __init__(self, listed: str) -> None:
+        self.whole = {folded(word) for word in listed.split(",")}
+        # Hangul, kana and Chinese characters all come after U+1100, and are written without spaces.
+        self._inside = [folded(word) for word in listed.split(",") if "*" in word or max(word) >= "\u1100"]
+        self._needles = [*self._inside, *(f" {word} " for word in self.whole)]
+
+    def __contains__(self, text: str) -> bool:
+        return folded(text) in self.whole
+
+    def occur_in(self, *texts: str) -> bool:
+        if not any(texts):
+            return False
+        padded = f" {' | '.join(map(folded, texts))} "
+        return any(needle in padded for needle in self._needles)
+
+    def begin(self, text: str) -> bool:
+        return any(f"{folded(text)} ".startswith(f"{word} ") for word in self.whole)
+
+    def make_up(self, text: str) -> bool:
+        """One of them, with nothing but words such as `account` or a currency around it."""
+        own = set(folded(text).split())
+        rest = own - self.whole - CELLS["filler"].whole
+        return bool(own & self.whole) and all(word.upper() in CODES for word in rest)
 
 
-# Tried in order. What changes a share count in any other way matches nothing, and is never guessed.
-_NOT_A_TRADE = _words(r"\b(split|merger|spin|cancel\w*|storno|correction|revers\w+|stock~dividend|in~kind)\b")
-_ACTIONS = (
-    (Action.SHORT, _words(r"(you~)?(sell~short|sold~short|short~sale|short~sell|sell~to~open|short$)")),
-    (
-        Action.BUY,
-        _words(
-            r"""((market|limit|stop|stop~limit|you)~)?(buy|bought|bot|purchase|purchased|b$|reinvest~shares|reinvestment
-            |dividend~reinvestment|drip|cover|kauf|wertpapierkauf|sparplan|savings~plan|achat|compra|acquisto|koop
-            |aankoop|kop|kopt|kjøp|kjøpt|køb|købt|osto|kupno|(证券)?买入|買入|買進|(現物)?買付?)\b"""
-        ),
-    ),
-    (
-        Action.SELL,
-        _words(
-            r"""((market|limit|stop|stop~limit|you)~)?(sell|sold|sld|sale|s$|verkauf|wertpapierverkauf|vente|venta|venda
-            |vendita|verkoop|salj|salt|salg|solgt|myynti|sprzedaz|(证券)?卖出|賣出|(現物)?売[却付]?)\b"""
-        ),
-    ),
-    (Action.WITHDRAWAL, _words(r"(cash~)?(withdraw\w*|auszahlung|retrait|uttag)\b")),
-    (Action.DEPOSIT, _words(r"(cash~)?(deposit|einzahlung|insattning|funds~received|top~up)\b")),
-    (
-        Action.INCOME,
-        _words(r".*\b(dividend\w*|c?div|interest|int|fees?|tax|zinsen|ausschuttung|utdelning|steuern?)\b"),
-    ),
+PARTS, CELLS, HOMES = (
+    {name: Words(listed) for name, listed in _TABLES[table].items()} for table in ("parts", "cells", "homes")
 )
-IN_SHARES = _words(r"\b(re~?inv\w*|wiederanlage|scrip|share~dividend|in~(shares|stock))\b")
-TOTAL = _words(
-    r"""((account|portfolio|positions?|grand|sub|overall)~?)?totals?(~(for|of|in|market|value|account|portfolio|cost
-    |holdings|positions|assets|stocks?|equit\w+|securities|investments?|general|[a-z]{3})\b.*)?|.*~(sub~?)?totals?
-    |(gesamt|zwischen)?summe.*|gesamt(wert|bestand)?|depot(gesamt)?wert|sous~total|totale|totaal|totalt|summa|razem
-    |合计|总计|合計|小计|汇总"""
-)
-CASH = _words(
-    r"""([a-z]{3}~)?(total~|core~|uninvested~|available~|free~|settled~)?cash(~(balance|cash|and|investments?|equivalents?
-    |money|market|funds?|ftx|sweep|account|available|position|reserves?|usd|eur|gbp|cad|aud|chf|tx))*
-    |.*\b(sweep|(bank|direct|insured)~deposits?|money~(market|fund|accounts?)|settlement~fund)\b.*
-    |fcash|core|barbestand|bargeld|kontostand
-    |verrechnungskonto|guthaben|liquidit(at|e|es|a)|especes|efectivo|liquidez|contant|contanten|kontanter|likvida~medel
-    |现金|現金|资金余额|可用资金"""
-)
-PENDING = _words(r"pending(~activity|~transactions?)?")
-FUND = _words(r".*\b(etfs?|etc|etn|funds?|fonds|ucits|ishares|xtrackers)\b")
-BOND = _words(
-    r".*\b(bonds?|fixed~income|bills?|cds?|gilts?|anleihen?|renten|obligations?|obligaties?|obbligazion\w+)\b"
-)
-BOND_NAME = _words(r".*\b(treasury|treas|t~bill|cpn|bundesanl\w*|anleihe|gilt|btp|due~\d+)\b")
-OPTION = _words(r"(?!stocks|equities)(.*~)?(options?|optn?|optionen|aktienoptionen)($|~contract)|calls?$|puts?$")
-DERIVATIVE = _words(r"(.*~)?(futures?|fut|fop|cfds?|warrants?|forex|optionsscheine?|zertifikate?|knock~outs?)$")
-COIN = _words(r"(crypto|krypto)(~?currenc\w+|wahrung\w*|s)?$")
-SHORT = _words(r"short|s|sell|leerverkauf")
-SHORT_GROUP = _words(r"shorts?(~(positions?|stocks?|equities|holdings))?")
-FILLED = _words(r"|filled|executed|completed?|settled|done|confirmed|traded|ausgefuhrt|已成|全部成交")
-NOT_FILLED = _words(r"cancell?ed|rejected|expired|failed|storniert|已撤|废单")
-CLOSED = _words(
-    r"(closed|sold|exited|past|former)(~(positions?|holdings|stocks|trades|lots))?|verkauft|geschlossen|vendu|已清仓"
-)
-SUBTOTAL = _words(r"(sub~?)?total|summary|multiple|various|all~(accounts|lots)|summe|gesamt|合计|小计")
-TAX_TERM = _words(r".*(term|period|tax|gain)")
-OPINION = _words(r".*(rating|recommend|consensus|analyst|signal|opinion|view|empfehlung)")
 
 
-def action_of(text: str) -> Action | None:
-    words = folded(text)
-    if _NOT_A_TRADE.search(words):
+class TradeKind(Enum):
+    SELL_SHORT = auto()
+    BUY = auto()
+    SELL = auto()
+    WITHDRAWAL = auto()
+    DEPOSIT = auto()
+    INCOME = auto()  # Or a charge: money moves, and no share does.
+
+
+TRADES = (TradeKind.BUY, TradeKind.SELL, TradeKind.SELL_SHORT)
+_ALONE = {"b": TradeKind.BUY, "s": TradeKind.SELL, "short": TradeKind.SELL_SHORT}
+
+
+@lru_cache(4096)
+def action_of(text: str) -> TradeKind | None:
+    """What changes a share count in any other way is None, and is never guessed."""
+    if CELLS["no_trade"].occur_in(text):
         return None
-    return next((action for action, pattern in _ACTIONS if pattern.match(words)), None)
+    said = " ".join(word for word in folded(text).split() if word not in CELLS["order_kind"])
+    named = next((action for action in TradeKind if CELLS[action.name.lower()].begin(said)), _ALONE.get(said))
+    return named or (TradeKind.INCOME if CELLS["income"].occur_in(said) else None)

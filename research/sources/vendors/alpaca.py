@@ -1,5 +1,6 @@
 """Alpaca's market data. The same key can place orders on another host, which the desk never calls."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -17,7 +18,8 @@ HOST = "https://data.alpaca.markets"
 KEY_ID, SECRET = Key("APCA_API_KEY_ID", "key ID"), Key("APCA_API_SECRET_KEY", "secret key")
 MAX_PAGES, NEWS_PAGES = 20, 3
 QUOTES_PER_REQUEST = 100
-_PROCESSING = timedelta(days=14)  # A split is listed under the day that it is processed, which may follow its ex-date.
+# An action is listed under the day that it is processed. For a dividend that is pay day, weeks after the ex-date.
+_PROCESSING = timedelta(days=75)
 
 
 def _spelled(symbol: str) -> str:
@@ -35,7 +37,7 @@ def _bar(row: dict[str, Any]) -> records.BarRecord:
 
 class Alpaca(Vendor):
     name, label, rank = "alpaca", "Alpaca", 30
-    about = "US closes, splits and quotes whenever Yahoo fails or is off, and Benzinga's news."
+    about = "US closes, splits, dividends and quotes whenever Yahoo fails or is off, and Benzinga's news."
     terms = "For the key's owner. Use a paper account's key; only the data host is called."
     keys = (KEY_ID, SECRET)
     signup_url = "https://alpaca.markets/"
@@ -56,7 +58,7 @@ class Alpaca(Vendor):
             if not (rows := [row for page in pages for row in (page["bars"] or {}).get(symbol, [])]):
                 raise NotCoveredError(f"Alpaca has no prices for {listing.symbol}.")
             bars = list(map(_bar, rows))
-            return records.Prices([bar for bar in bars if bar.day <= last], self._splits(symbol, since, now))
+            return self._with_actions([bar for bar in bars if bar.day <= last], symbol, since, now)
 
     def quotes(self, listings: list[Listing], now: datetime) -> list[records.QuoteRecord]:
         symbols = [_spelled(each.symbol) for each in listings]
@@ -74,16 +76,32 @@ class Alpaca(Vendor):
     def wire(self, since: datetime, now: datetime) -> list[records.Headline]:
         return self._news(since)
 
-    def _splits(self, symbol: str, since: date, now: datetime) -> list[records.SplitRecord]:
+    def _with_actions(self, bars: list[records.BarRecord], symbol: str, since: date, now: datetime) -> records.Prices:
         span = {"start": since - _PROCESSING, "end": now.date() + _PROCESSING}
-        pages = self._pages("/v1/corporate-actions", symbols=symbol, types="forward_split,reverse_split", **span)
-        splits = [
-            records.SplitRecord(date.fromisoformat(row["ex_date"]), Decimal(row["new_rate"]) / Decimal(row["old_rate"]))
-            for page in pages
-            for kind in ("forward_splits", "reverse_splits")
-            for row in page["corporate_actions"].get(kind, [])
+        types = "forward_split,reverse_split,cash_dividend"
+        pages = [
+            page["corporate_actions"]
+            for page in self._pages("/v1/corporate-actions", symbols=symbol, types=types, **span)
         ]
-        return [split for split in splits if split.day <= now.astimezone(NEW_YORK).date()]
+
+        def listed(*kinds: str) -> list[tuple[date, dict[str, Any]]]:
+            rows = [
+                (date.fromisoformat(row["ex_date"]), row)
+                for page in pages
+                for kind in kinds
+                for row in page.get(kind, [])
+            ]
+            return [(day, row) for day, row in rows if day <= now.astimezone(NEW_YORK).date()]
+
+        splits = [
+            records.SplitRecord(day, Decimal(row["new_rate"]) / Decimal(row["old_rate"]))
+            for day, row in listed("forward_splits", "reverse_splits")
+        ]
+        paid: dict[date, Decimal] = defaultdict(Decimal)
+        for day, row in listed("cash_dividends"):
+            if row.get("currency") in (None, "", "USD"):
+                paid[day] += Decimal(row["rate"])
+        return records.Prices(bars, splits, dividends=[records.DividendRecord(*each) for each in paid.items()])
 
     def _news(self, since: datetime, **query: str) -> list[records.Headline]:
         with self.reading():

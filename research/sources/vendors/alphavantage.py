@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Any
 
-from research.sources import records
+from research.sources import hosts, records
 from research.sources.base import NotCoveredError, SourceError
 from research.sources.records import Listing
 from research.sources.vendor import Key, Vendor
 
 KEY = Key("ALPHAVANTAGE_API_KEY")
 _URL = "https://www.alphavantage.co/query"
+_SLOWER = (2, 4)  # Seconds. Another process may be using the same key.
 
 
 def speeches_in(turns: Any) -> tuple[records.Speech, ...]:
@@ -46,9 +47,16 @@ class AlphaVantage(Vendor):
 
     def _ask(self, **query: str) -> dict[str, Any]:
         """A refusal comes as a 200, and can repeat the key, so its words are never passed on."""
-        reply = self.client.get(_URL, query | {"apikey": self.key(KEY)}).json()
-        with self.reading():
-            refusal = str(reply.get("Information") or reply.get("Note") or reply.get("Error Message") or "").casefold()
+        for wait in (*_SLOWER, None):
+            reply = self.client.get(_URL, query | {"apikey": self.key(KEY)}).json()
+            with self.reading():
+                said = reply.get("Information") or reply.get("Note") or reply.get("Error Message") or ""
+            # The notice about pace also names the daily limit, so it is looked for first.
+            if "per second" not in (refusal := str(said).casefold()):
+                break
+            if wait is None:
+                raise SourceError(f"{self.label} takes one request a second with this key. Try again in a moment.")
+            hosts.pause(wait)
         if "rate limit" in refusal or "frequency" in refusal:
             raise SourceError(f"{self.label} has refused: the key's requests are used up for now. Try again tomorrow.")
         if "invalid api call" in refusal:

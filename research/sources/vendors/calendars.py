@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from research.core import clock
 from research.core.clock import NEW_YORK, end_of
 from research.sources.base import SourceError
-from research.sources.client import Reply
+from research.sources.client import VendorReply
 from research.sources.edgar_pages import parse_html
 from research.sources.records import MacroRecord
 from research.sources.vendor import Vendor
@@ -22,7 +22,7 @@ class _Calendar(Vendor):
     page: str  # Where a reader can see the schedule.
     publisher: str
 
-    def events(self, reply: Reply) -> Iterator[tuple[datetime, str]]:
+    def events(self, reply: VendorReply) -> Iterator[tuple[datetime, str]]:
         raise NotImplementedError
 
     def probe(self) -> None:
@@ -39,7 +39,7 @@ class _Calendar(Vendor):
         return found
 
 
-def _ical_events(reply: Reply) -> Iterator[tuple[datetime, str]]:
+def _ical_events(reply: VendorReply) -> Iterator[tuple[datetime, str]]:
     from icalendar import Calendar
 
     for event in Calendar.from_ical(reply.text).walk("VEVENT"):
@@ -63,7 +63,7 @@ class Bls(_Calendar):
         "Employment Cost Index": "Employment Cost Index",
     }
 
-    def events(self, reply: Reply) -> Iterator[tuple[datetime, str]]:
+    def events(self, reply: VendorReply) -> Iterator[tuple[datetime, str]]:
         return ((at, self.releases[title]) for at, title in _ical_events(reply) if title in self.releases)
 
 
@@ -73,7 +73,7 @@ class Bea(_Calendar):
     url = "https://www.bea.gov/news/schedule/ics/online-calendar-subscription.ics"
     page = "https://www.bea.gov/news/schedule"
 
-    def events(self, reply: Reply) -> Iterator[tuple[datetime, str]]:
+    def events(self, reply: VendorReply) -> Iterator[tuple[datetime, str]]:
         for at, title in _ical_events(reply):
             if title.startswith("Personal Income and Outlays"):
                 yield at, title.replace("Outlays", "Outlays (PCE inflation)", 1)
@@ -89,7 +89,7 @@ class Fomc(_Calendar):
     about = "Dates of the Fed's rate decisions."
     url = page = "https://www.federalreserve.gov/monetarypolicy/fomccalendars.htm"
 
-    def events(self, reply: Reply) -> Iterator[tuple[datetime, str]]:
+    def events(self, reply: VendorReply) -> Iterator[tuple[datetime, str]]:
         for cell in parse_html(reply.content).find_class("fomc-meeting__date"):
             heading = cell.xpath("string(preceding::h4[contains(., 'FOMC Meetings')][1])")
             months = cell.getparent().find_class("fomc-meeting__month")[0].text_content()

@@ -8,13 +8,11 @@ from hashlib import md5, sha1
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
-
 from research.core.text import one_line
 from research.sources import hosts
 from research.sources.base import SourceError
 from research.sources.client import Client
-from research.sources.vendor import Access, Vendor
+from research.sources.vendor import Vendor, VendorAccess
 
 URL = "https://www.cls.cn/v1/roll/get_roll_list"
 SITE_VERSION = "8.7.9"
@@ -46,7 +44,7 @@ class Cls(Vendor):
     about = "Chinese market news, asked only by a topic digest that chooses it."
     terms = "The website's own endpoint, not a published API. Check its terms before you rely on it."
 
-    def __init__(self, access: Access | None = None) -> None:
+    def __init__(self, access: VendorAccess | None = None) -> None:
         super().__init__(access)
         self.client = Client(0, retries=False)  # The user sets the pace and the number of attempts.
 
@@ -57,13 +55,6 @@ class Cls(Vendor):
         self, since: datetime, now: datetime, *, interval: float, attempts: int, on_page: Callable[[int], None]
     ) -> list[Telegram]:
         """All from `since` to `now`, newest first. Less than the whole window is a failure."""
-        retrying = Retrying(
-            retry=retry_if_exception_type(SourceError),
-            stop=stop_after_attempt(1 if hosts.is_offline() else attempts),
-            wait=wait_exponential(max=8),
-            sleep=hosts.pause,
-            reraise=True,
-        )
 
         def attempt(number: int, before: int) -> list[dict[str, Any]]:
             on_page(number)
@@ -72,10 +63,18 @@ class Cls(Vendor):
             finally:
                 hosts.pause(interval)
 
+        def page(number: int, before: int) -> list[dict[str, Any]]:
+            for failures in range(0 if hosts.is_offline() else attempts - 1):
+                try:
+                    return attempt(number, before)
+                except SourceError:
+                    hosts.pause(min(2**failures, 8))
+            return attempt(number, before)
+
         found: dict[int, Telegram] = {}
         before, number = int(now.timestamp()) + 1, 1
         while True:
-            rows = retrying(attempt, number, before)
+            rows = page(number, before)
             for telegram in filter(None, map(_telegram, rows)):
                 if since <= telegram.at <= now:
                     found.setdefault(telegram.id, telegram)

@@ -1,8 +1,9 @@
 """Headlines from public RSS feeds."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from research.core import clock
 from research.core.symbols import BROAD_MARKET
@@ -10,12 +11,15 @@ from research.sources.feeds import published_after, read_feed
 from research.sources.records import Headline, Listing
 from research.sources.vendor import Vendor
 
+_GOOGLES_ZONE = ZoneInfo("America/Los_Angeles")
+
 
 class YahooNews(Vendor):
     name, label, rank = "yahoo_news", "Yahoo headlines", 20
     about = "Headlines on each name."
     terms = "For personal, non-commercial use."
     url = "https://feeds.finance.yahoo.com/rss/2.0/headline"
+    headlines_held = 20
 
     def probe(self) -> None:
         self.headlines(Listing(BROAD_MARKET), clock.wall_now(), clock.wall_now())
@@ -42,16 +46,32 @@ class GoogleNews(Vendor):
         return self.news_search(f"{listing.name or listing.symbol} stock", since, now)
 
     def news_search(self, query: str, since: datetime, now: datetime) -> list[Headline]:
-        days = max(0, (clock.wall_now() - since).days) + 1
-        reply = self.client.get(self.url, {"q": f"{query} when:{days}d", "hl": "en-US", "gl": "US", "ceid": "US:en"})
+        """A reply holds about 100 headlines, so it is asked for no more than the span."""
+        if clock.wall_now() - now < timedelta(days=1):
+            span = f"when:{max(0, (clock.wall_now() - since).days) + 1}d"
+        else:
+            span = f"after:{_googles_day(since, -1)} before:{_googles_day(now, 1)}"
+        reply = self.client.get(self.url, {"q": f"{query} {span}", "hl": "en-US", "gl": "US", "ceid": "US:en"})
         with self.reading():
-            stories = published_after(since, read_feed(reply).stories)
+            stories = published_after(since, map(_with_true_time, read_feed(reply).stories))
         # A title ends in its publisher's name, and a description is only links.
         return [
             replace(story, title=story.title.removesuffix(f" - {story.publisher}"), summary="")
             for story in stories
             if story.published_at is None or story.published_at <= now
         ]
+
+
+def _googles_day(at: datetime, later: int) -> str:
+    return (at.astimezone(_GOOGLES_ZONE).date() + timedelta(days=later)).isoformat()
+
+
+def _with_true_time(story: Headline) -> Headline:
+    """Where Google has only a date, it gives midnight in California. Such a story is known at that day's end."""
+    local = story.published_at and story.published_at.astimezone(_GOOGLES_ZONE)
+    if local and local.time() == time():
+        return replace(story, published_at=clock.end_of(local.date(), clock.CHICAGO))
+    return story
 
 
 class _Wire(Vendor):

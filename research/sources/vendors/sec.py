@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from research.core.symbols import is_us_security, normalise_or_none
-from research.sources import edgar, edgar_pages, records
+from research.sources import edgar, edgar_pages, records, sic
 from research.sources.base import NotCoveredError, SourceError, StatusError
-from research.sources.client import Reply
+from research.sources.client import VendorReply
 from research.sources.records import Listing
 from research.sources.vendor import Vendor
 
@@ -18,9 +18,11 @@ SITE, DATA = "https://www.sec.gov", "https://data.sec.gov"
 TICKERS = f"{SITE}/files/company_tickers.json"
 MAX_BYTES = 40_000_000  # An annual report, or a bank's year of filings.
 DAY = 24 * 3600
-# Insiders' trades and banks' structured notes are most of the rows, and would bury the rest.
+# Insiders' older trades and banks' structured notes are most of the rows, and would bury the rest.
 _ROUTINE = frozenset(("3", "4", "5", "144", "424B2", "FWP"))
 _RESULTS_ITEM = "2.02"
+_ITEMS_WITH_EXHIBITS, _MOST_EXHIBITS = frozenset((_RESULTS_ITEM, "7.01", "8.01", "9.01")), 3
+_INSIDERS_FOR = timedelta(days=190)
 _RECENT = timedelta(days=4)
 
 
@@ -42,6 +44,20 @@ class Sec(Vendor):
             return self._registered[listing.symbol]
         raise NotCoveredError(f"{listing.symbol} is not in the SEC's list of companies.")
 
+    def industry_code(self, listing: Listing) -> records.ProfileRecord:
+        url, absent = (
+            f"{DATA}/submissions/CIK{self._cik(listing):010}.json",
+            f"The SEC has no code for {listing.symbol}.",
+        )
+        with self.not_covered(absent):
+            reply = self._get(url, conditional=True)
+        with self.reading():
+            filer = reply.json()
+            if not (sector := sic.sector_of(filer.get("sic") or "")):
+                raise NotCoveredError(absent)
+            industry = sic.industry_of(filer["sic"], filer["sicDescription"])
+        return records.ProfileRecord(sector=sector, industry=industry, url=url)
+
     def filings(self, listing: Listing, now: datetime) -> list[records.FilingRecord]:
         cik = self._cik(listing)
         with self.not_covered(f"The SEC has no filings by {listing.symbol}."):
@@ -49,19 +65,31 @@ class Sec(Vendor):
         with self.reading():
             columns = reply.json()["filings"]["recent"]
             rows = [dict(zip(columns, cells, strict=False)) for cells in zip(*columns.values(), strict=True)]
-            wanted = [row for row in rows if row["form"].removesuffix("/A") not in _ROUTINE]
+            lately = str((now - _INSIDERS_FOR).date())
+            wanted = [
+                row
+                for row in rows
+                if row["form"].removesuffix("/A") not in _ROUTINE
+                or (row["form"] == "4" and row["filingDate"] >= lately)
+            ]
             filings = [self._timed(_filing(cik, row), cik, row["acceptanceDateTime"], now) for row in wanted]
         return [filing for filing in filings if filing.accepted_at <= now]
 
-    def document(self, listing: Listing, filing: records.FilingRecord) -> records.DocumentRecord:
-        cik, url = self._cik(listing), filing.url
-        # The news in a current report is in its exhibit; the body only says that one is attached.
-        if (_RESULTS_ITEM in filing.items or filing.form == "6-K") and (path := self._index(cik, filing).release):
-            url = SITE + path
-        if not url.startswith(f"{SITE}/Archives/") or not url.lower().endswith((".htm", ".html", ".txt")):
+    def document(self, listing: Listing, filing: records.FilingRecord) -> list[records.DocumentRecord]:
+        if filing.form == "4":
+            # The list names a page that a style sheet makes of the form. The form itself is one folder up.
+            url = edgar.filing_url(self._cik(listing), filing.accession, filing.url.rpartition("/")[2])
+            return [records.DocumentRecord(self._get(url).content, filing.url)]
+        urls = (
+            {"": filing.url} if filing.url.startswith(f"{SITE}/Archives/") and edgar_pages.is_text(filing.url) else {}
+        )
+        # The news in a current report is often in its exhibits, and the body only says that they are attached.
+        if filing.form.startswith("6-K") or _ITEMS_WITH_EXHIBITS & set(filing.items):
+            exhibits = list(self._index(self._cik(listing), filing).exhibits.items())
+            urls |= {kind: SITE + path for kind, path in exhibits[:_MOST_EXHIBITS]}
+        if not urls:
             raise NotCoveredError("The SEC does not have this filing as text.")
-        with self.reading():
-            return records.DocumentRecord(edgar_pages.read_text(self._get(url).content), url)
+        return [records.DocumentRecord(self._get(url).content, url, kind) for kind, url in urls.items()]
 
     def facts(self, listing: Listing, now: datetime) -> list[records.FactRecord]:
         absent = f"The SEC has no reported figures for {listing.symbol}."
@@ -73,7 +101,7 @@ class Sec(Vendor):
             raise NotCoveredError(absent)
         return found
 
-    def _get(self, url: str, **options: Any) -> Reply:
+    def _get(self, url: str, **options: Any) -> VendorReply:
         try:
             return self.client.get(url, headers=self.contact_headers(), max_bytes=MAX_BYTES, **options)
         except StatusError as error:

@@ -27,7 +27,7 @@ _QUERY = """SELECT ?company ?companyLabel ?filer ?founded ?founderLabel ?seatLab
 
 
 @dataclass(frozen=True)
-class Entry:
+class WikidataCompany:
     name: str
     url: str
     founded: int | None
@@ -42,7 +42,7 @@ class Wikidata(Vendor):
     terms = "Public domain (CC0). Anyone can edit it."
     interval = 1.0
 
-    def entry(self, listing: Listing) -> Entry:
+    def entry(self, listing: Listing) -> WikidataCompany:
         by_cik = _BY_CIK.format(json.dumps(f"{listing.cik:010}")) if listing.cik else ""
         ticker = json.dumps(listing.symbol.partition(".")[0].replace("-", "."))
         companies = defaultdict(list)
@@ -56,7 +56,7 @@ class Wikidata(Vendor):
             raise NotCoveredError(f"{self.label} has no entry that is surely {listing.symbol}.")
         rows = fits[0]
         years = [int(year[0]) for row in rows if (year := re.match(r"\d{4}", row.get("founded", "")))]
-        return Entry(
+        return WikidataCompany(
             name=rows[0].get("companyLabel", listing.symbol),
             url=f"https://www.wikidata.org/wiki/{rows[0].get('company', '').rpartition('/')[2]}",
             founded=min(years, default=None),

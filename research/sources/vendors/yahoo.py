@@ -5,10 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from research.core.symbols import BROAD_MARKET, TEN_YEAR, TWO_YEAR, VOLATILITY, normalise_or_none
-from research.sources import hosts, records, yahoo_company, yahoo_prices, yahoo_session
+from research.sources import hosts, records, yahoo_company, yahoo_prices, yahoo_session, yahoo_statements
 from research.sources.base import NotCoveredError
 from research.sources.records import Listing
-from research.sources.vendor import Access, Vendor
+from research.sources.vendor import Vendor, VendorAccess
 from research.sources.yahoo_prices import Json
 
 QUOTES_PER_REQUEST = 100
@@ -22,12 +22,10 @@ def _spelled(symbol: str) -> str:
 
 class Yahoo(Vendor):
     name, label, rank = "yahoo", "Yahoo Finance", 20
-    about = (
-        "Closes, splits, quotes, futures, exchange rates, earnings and dividend dates, profiles, ratings and movers."
-    )
+    about = "Closes, splits, dividends, quotes, futures, exchange rates, earnings dates, profiles, ratings and movers."
     terms = "Unofficial. For personal use; Yahoo's terms forbid automated collection."
 
-    def __init__(self, access: Access | None = None) -> None:
+    def __init__(self, access: VendorAccess | None = None) -> None:
         super().__init__(access)
         self._calendars: dict[str, Json | None] = {}
 
@@ -54,7 +52,7 @@ class Yahoo(Vendor):
         with self.reading():
             return [
                 Listing(symbol, row.get("longname") or row.get("shortname") or "")
-                for row in self._get("/v1/finance/search", q=query[:100], quotesCount=10, newsCount=0)["quotes"]
+                for row in self._search(query)
                 if row.get("quoteType") in _TRADED and (symbol := normalise_or_none(row["symbol"]))
             ]
 
@@ -62,7 +60,7 @@ class Yahoo(Vendor):
         start, end = datetime.combine(since, time(), UTC) - timedelta(days=1), now + timedelta(days=1)
         with self.reading():
             span = {"period1": int(start.timestamp()), "period2": int(end.timestamp())}
-            return yahoo_prices.prices(listing.symbol, self._chart(listing.symbol, events="split", **span), now)
+            return yahoo_prices.prices(listing.symbol, self._chart(listing.symbol, events="div|split", **span), now)
 
     def quotes(self, listings: list[Listing], now: datetime) -> list[records.QuoteRecord]:
         with self.reading():
@@ -81,9 +79,15 @@ class Yahoo(Vendor):
         with self.reading():
             return yahoo_company.earnings(listing, self._calendar(listing.symbol), now)
 
-    def ex_dividends(self, listing: Listing, now: datetime) -> list[date]:
+    def announcements(self, listing: Listing, now: datetime) -> list[records.ActionRecord]:
         with self.reading():
-            return yahoo_company.ex_dividends(self._calendar(listing.symbol))
+            try:
+                return yahoo_company.announcements(listing.symbol, self._calendar(listing.symbol))
+            except NotCoveredError:
+                # Yahoo drops an old symbol altogether, and names it only beside the new one in a search.
+                if change := yahoo_company.symbol_change(listing.symbol, self._search(listing.symbol)):
+                    return [change]
+                raise
 
     def profile(self, listing: Listing) -> records.ProfileRecord:
         with self.reading():
@@ -95,15 +99,19 @@ class Yahoo(Vendor):
             return yahoo_company.ratings(listing.symbol, history, now)
 
     def facts(self, listing: Listing, now: datetime) -> list[records.FactRecord]:
-        lines = ",".join(span + line for span in yahoo_company.SPANS for line in yahoo_company.TAGS)
         span = {"period1": int((now - timedelta(days=6 * 366)).timestamp()), "period2": int(now.timestamp())}
         path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{quote(listing.symbol)}"
         absent = f"Yahoo has no statements for {listing.symbol}."
+        series: list[Json] = []
         with self.reading(), self.not_covered(absent):
-            series = self._get(path, symbol=listing.symbol, type=lines, **span)["timeseries"]["result"]
-            if not (found := list(yahoo_company.facts(series, now))):
+            for names in yahoo_statements.series_to_request():
+                series += self._get(path, symbol=listing.symbol, type=names, **span)["timeseries"]["result"] or []
+            if not (found := yahoo_statements.facts(series, now)):
                 raise NotCoveredError(absent)
         return found
+
+    def _search(self, query: str) -> Any:
+        return self._get("/v1/finance/search", q=query[:100], quotesCount=10, newsCount=0)["quotes"]
 
     def _get(self, path: str, **params: Any) -> Any:
         return yahoo_session.get(path, params, self.interval, self.access.cache_folder)
@@ -132,10 +140,10 @@ class Yahoo(Vendor):
         return summary
 
     def _calendar(self, symbol: str) -> Json:
-        """One reply serves both earnings and dividends. A source object lasts for one refresh."""
+        """One reply serves both earnings and corporate actions. A source object lasts for one refresh."""
         if symbol not in self._calendars:
             try:
-                self._calendars[symbol] = self._summary(symbol, "calendarEvents", "financialData")
+                self._calendars[symbol] = self._summary(symbol, "calendarEvents", "financialData", "corporateActions")
             except NotCoveredError:
                 self._calendars[symbol] = None
         if (summary := self._calendars[symbol]) is None:

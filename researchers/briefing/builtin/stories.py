@@ -1,125 +1,122 @@
-"""Choose and quote the stories that go beside a fact."""
+"""Points on what happened, whether or not a price has moved."""
 
-import re
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from dataclasses import replace
 
-from research.briefs.evidence import Evidence
-from research.companies.names import display_name
-from research.core.symbols import BROAD_MARKET
-from research.core.text import one_line
-from research.feed.models import Item, Kind
-from research.feed.subjects import MARKET_WIDE
-from research.market.history import History, Move
-from research.market.models import Instrument
+from research.core import words
+from research.feed.events import is_unusual
+from research.feed.models import Kind, StoryKind
+from research.feed.publishers import is_commentator, is_known
+from research.feed.story import MAJOR, Story
+from research.feed.titles import COMPANY
+from researchers.briefing.builtin.candidates import WORTH_A_POINT, Candidate
+from researchers.briefing.builtin.wording import (
+    LARGE_MOVE,
+    is_a_preview,
+    move_told,
+    name_of,
+    on_day,
+    sources_of,
+    told,
+    topic_of,
+    whose_move,
+)
 from researchers.briefing.dossier import Dossier
+from researchers.briefing.news import BookStory
 
-WRITTEN_UP_WITHIN = timedelta(hours=6)
-FEW_STORIES = 4  # For a name that is seldom in the news, any report is worth a look.
-_ROSE = re.compile(
-    r"(?i)\b(ris(?:es?|ing)|rose|rall(?:y|ies|ied|ying)|(?:jump|soar|climb|gain|pop|rebound)(?:s|ed|ping|ing)"
-    r"|(?:jump|soar|climb|rebound)|surg(?:e[sd]?|ing)|higher|(?:record|all-time|on) highs?)\b"
-)
-_FELL = re.compile(
-    r"(?i)\b(fell|sank|(?:fall|sink|drop|slump|crash|dip|slip|tank|plummet)(?:s|p?ed|p?ing)?|sell-?off|rout|lower|worst"
-    r"|(?:plung|tumbl|slid|declin|nosediv|div)(?:e[sd]?|ing))\b"
-)
-_OF_SHARES = re.compile(r"(?i)\b(stocks?|shares|market cap|dow|nasdaq|s&p)\b(?!:)")
-_OF_RESULTS = re.compile(
-    r"(?i)\b(earnings|results|revenues?|profits?|sales|guidance|forecasts?|outlook|quarter|q[1-4])\b"
-)
-_MARKET_FIRST = re.compile(r"(?i)(?:\S+ )?(?:stocks?|markets?|dow|nasdaq|s&p|wall street)\b")
-_TRAILER = re.compile(r" By (?:Reuters|\w+\.com)$| - [^-]{0,80}\([A-Z]+:[A-Z.]+\).*$")
-_LOOKS_AHEAD = re.compile(r"(?i)\b(preview|ahead of|what to expect|to report|before earnings)\b")
-# Columns and promotions that the feed's own ranking lets through.
-_CHATTER = re.compile(
-    r"(?i)\b(cramer|zacks|options|if you invested|review|discounts?"
-    r"|deals?\b.*\$|investors (?:who|with)|(?:strong|maintaining) buy"
-    r"|buy the dip|undervalued|overvalued|intrinsic value|valuation|transcript"
-    r"|could|seems|technical analysis|(?:stock|buy) recommendations?|a steal)\b|^[^:(]{2,40}: [^(]*\((?:\w+:)?[A-Z]+\)$"
-)
+MOST = 12
+_CROWDING = 0.85  # Each further story on one name counts this much less, so that no name fills the page.
+_CONFIRMED = 0.1  # A second publisher tips a slight story into a line.
+_THIN, _OBSCURE = 2.5, 0.6  # In voices, and in breadth.
+_SLIGHT = (StoryKind.OTHER, StoryKind.PRODUCT, StoryKind.BUSINESS, StoryKind.RESULTS, StoryKind.RATING)
 
 
-def named(instrument: Instrument) -> str:
-    name = display_name(instrument)
-    return instrument.symbol if name.upper() == instrument.symbol else f"{name} ({instrument})"
+def points(dossier: Dossier) -> Iterator[Candidate]:
+    shown: list[BookStory] = []
+    for news in dossier.news:
+        on_the_name = [each.story for each in shown if each.symbols[0] == news.symbols[0]]
+        if _is_worth_telling(news, dossier) and not _is_an_echo(news, on_the_name, dossier):
+            score = (news.pull + _CONFIRMED * (len(news.story.publishers) > 1)) * _CROWDING ** len(on_the_name)
+            yield _point(news, score, dossier)
+            shown.append(news)
+        if len(shown) == MOST:
+            return
 
 
-def worth(item: Item) -> float:
-    """1 for a plain report, more for an event, less for chatter."""
-    return item.importance * (0.5 if item.kind == Kind.HEADLINE and _CHATTER.search(item.title) else 1)
+def _is_an_echo(news: BookStory, shown: list[Story], dossier: Dossier) -> bool:
+    """A thin story beside a larger one of its kind, or in its words, is nearly always the same event."""
+    story, own = news.story, COMPANY + news.symbols[0]
+
+    def shared(other: Story) -> int:
+        return sum(other.terms[term] >= len(other.reports) / 3 for term in story.terms if term != own)
+
+    if story.voices > _THIN or story.best[0].is_denial:
+        return False
+    for other in shown:
+        if shared(other) >= (1 if story.kind == other.kind != StoryKind.OTHER else 2):
+            return True
+        if story.kind == other.kind and story.voices < min(2, other.voices / 2):
+            return True
+    # The larger one may have been told on an earlier day, or in a point on results.
+    larger = (each for each in dossier.stories_on[news.symbols[0]] if each.id != story.id and each.voices > _THIN)
+    return len(story.publishers) == 1 and any(each.kind == story.kind and shared(each) for each in larger)
 
 
-def stands_alone(item: Item) -> bool:
-    """Whether it is news with no move beside it. "Searches jump" ranks as an event only by its verb."""
-    moves = _ROSE.search(item.title) or _FELL.search(item.title)
-    return worth(item) > 1 and (not moves or bool(_OF_SHARES.search(item.title) or _OF_RESULTS.search(item.title)))
+def _is_worth_telling(news: BookStory, dossier: Dossier) -> bool:
+    story, symbol = news.story, news.symbols[0]
+    if is_a_preview(story, symbol, dossier):
+        return False
+    if story.is_results_of(symbol) and any(each.symbol == symbol for each in dossier.reporting):
+        return False  # The results have a point of their own.
+    if story.kind == StoryKind.PRICE:
+        return news.pull >= WORTH_A_POINT / 2
+    return story.breadth(symbol) >= 1 or story.lead.kind != Kind.HEADLINE or _stands_on_few_reports(story, symbol)
 
 
-def stories_on(dossier: Dossier, symbol: str, after: datetime, until: datetime | None = None) -> list[Item]:
-    """The reports of that span that name it in their title, best first."""
-    found = [
-        each
-        for each in (*dossier.feed_about[symbol], *dossier.backdrop_about[symbol])
-        if each.about[symbol] >= MARKET_WIDE
-        and each.item.kind == Kind.HEADLINE
-        and not each.item.suspicious
-        and after <= each.item.at <= (until or dossier.now)
-        and worth(each.item) >= 1
-    ]
-    # For a move, a report of an event tells more than the newest story does.
-    found.sort(key=lambda each: -worth(each.item) * each.about[symbol])
-    return [each.item for each in found]
+def _stands_on_few_reports(story: Story, symbol: str) -> bool:
+    """A much-covered name has such stories every day, and a weighty word turns up in many a column."""
+    reporters = [each for each in story.publishers if not is_commentator(each)]
+    is_vouched_for = any(is_known(each) or story.breadth(symbol) >= _OBSCURE for each in reporters)
+    changes_a_rating = story.kind == StoryKind.RATING and story.changes_a_rating
+    if story.kind in _SLIGHT and not changes_a_rating:
+        return len(story.publishers) > 2 or (len(story.publishers) == 2 and is_vouched_for)
+    if len({part.origin for part in story.parts}) > 1:
+        return True
+    return story.is_led_by(symbol) and (is_vouched_for or changes_a_rating)
 
 
-def events_on(dossier: Dossier, symbol: str, after: datetime, until: datetime | None = None) -> list[Item]:
-    stories = stories_on(dossier, symbol, after, until)
-    if sum(each.item.kind == Kind.HEADLINE for each in dossier.feed_about[symbol]) <= FEW_STORIES:
-        return stories
-    return [item for item in stories if worth(item) > 1]
+def _point(news: BookStory, score: float, dossier: Dossier) -> Candidate:
+    histories = [dossier.valuation.histories[symbol] for symbol in news.symbols]
+    story = news.story
+    name, topic = name_of(histories[0]), topic_of(story)
+    line = Candidate(
+        score,
+        told(story),
+        f"{name}, an update:" if news.told_at else f"{name}:",
+        news.symbols,
+        [*sources_of(story, 2)],
+        tells=frozenset([story.id]),
+    )
+    if story.lead.kind != Kind.HEADLINE:
+        line = replace(line, lead="Filed:" if story.lead.kind == Kind.FILING else "Rating:")
+    text = line.text + _timing(news, dossier)
+    if others := [name_of(each) for each in histories[1:]]:
+        text += f" It also touches {words.listed(others, 4)}."
+    lead = f"{name}: {topic}." if topic else line.lead
+    return replace(line, lead=lead, text=text, sources=[*sources_of(story, 3)], in_short=line)
 
 
-def on_results(dossier: Dossier, symbol: str, after: datetime) -> list[Item]:
-    told = [item for item in stories_on(dossier, symbol, after) if _OF_RESULTS.search(item.title)]
-    return [item for item in told or events_on(dossier, symbol, after) if not _LOOKS_AHEAD.search(item.title)]
-
-
-def beside_move(dossier: Dossier, history: History, move: Move, most: int) -> tuple[str, list[Item]]:
-    """A sentence with the stories from the time of the move. Later news is told as later, not as its context.
-
-    No story is better than an unrelated one, or one about another day's move.
-    """
-    calendar, symbol = history.instrument.calendar, history.instrument.symbol
-    start, end = calendar.close_at(calendar.shift(move.day, -1)), calendar.close_at(move.day) + WRITTEN_UP_WITHIN
-    along, against = (_ROSE, _FELL) if move.change > 0 else (_FELL, _ROSE)
-    day_began = calendar.open_at(move.day) - WRITTEN_UP_WITHIN
-
-    def tells_of_it(item: Item) -> bool:
-        return item.at >= day_began and bool(along.search(item.title) and _OF_SHARES.search(item.title))
-
-    stories = stories_on(dossier, symbol, start, end)
-    if symbol == BROAD_MARKET:
-        stories.sort(key=lambda item: not _MARKET_FIRST.match(item.title))
-    events = [item for item in events_on(dossier, symbol, start, end) if not against.search(item.title)]
-    if chosen := list(dict.fromkeys([*filter(tells_of_it, stories), *events]))[:most]:
-        return as_context(chosen), chosen
-    chosen = events_on(dossier, symbol, end)[:most]
-    return (f" Since then: {quoted(chosen)}." if chosen else ""), chosen
-
-
-def as_context(stories: list[Item]) -> str:
-    return f" Context, not cause: {quoted(stories)}." if stories else ""
-
-
-def quoted(items: Iterable[Item]) -> str:
-    return "; ".join(f"“{_title(item)}” ({item.publisher}{'' if item.dated else ', undated'})" for item in items)
-
-
-def _title(item: Item) -> str:
-    title = _TRAILER.sub("", item.title)
-    # Cut between words, so that no figure is left half-written.
-    return title if len(title) <= 140 else one_line(title[:140].rpartition(" ")[0] or title, 140) + "…"
-
-
-def refs(evidence: Evidence, items: Iterable[Item | None]) -> list[str]:
-    return [evidence.ref_of(item.key) or evidence.show_item(item, []) for item in items if item]
+def _timing(news: BookStory, dossier: Dossier) -> str:
+    """Whether the market has had its say."""
+    history, broke_at = dossier.valuation.histories[news.symbols[0]], news.story.main_wave.first_at
+    if not history.latest or not words.has_hour(broke_at) or (news.told_at and news.pull < MAJOR):
+        return ""
+    if history.latest.at < broke_at:
+        return f" {'It' if history.latest.at < news.story.first_at else 'Most reports'} came after the last close."
+    move = history.move_on(history.instrument.calendar.next_to_close(broke_at))
+    if not move or not move.normal or abs(move.change) >= LARGE_MOVE or is_unusual(move):  # That has its own point.
+        return ""
+    if move.times_normal >= 1:
+        return f" {move_told(history, move, dossier)}{whose_move(history, move, dossier)}"
+    is_priced = news.story.lead.at <= history.instrument.calendar.close_at(move.day)
+    return f" The shares took it calmly {on_day(move.day, dossier)}." * is_priced

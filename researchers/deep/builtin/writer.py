@@ -1,130 +1,159 @@
 """The built-in writer. It also finishes a model's study that is told to report on what it has, at no cost."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, zip_longest
 
-from research.briefs.evidence import Evidence
 from research.companies.names import display_name
 from research.core import words
+from research.facts.catalog import all_metrics
+from research.language.tokens import sentences
+from research.reports.drafts import DraftLine
+from research.reports.evidence import Evidence
 from researchers.deep import drafts
-from researchers.deep.builtin.agenda import NEWS_DAYS, TITLES, Inquiry, agenda, subjects_for
-from researchers.deep.builtin.subjects import own_terms, subjects_in
-from researchers.deep.coverage import answered
-from researchers.deep.entities import MOST_COMPANIES, named_companies
-from researchers.deep.exhibits import Exhibits
-from researchers.deep.measures.catalog import at_a_glance
-from researchers.deep.models import Study, Task, TaskKind
-from researchers.deep.outputs import Finding
+from researchers.deep.builtin.agenda import DAYS_BACK, Agenda
+from researchers.deep.builtin.answer import SubAnswer
+from researchers.deep.builtin.inquiry import FIGURES, KINDS, SubQuestion
+from researchers.deep.exhibits import COMPARED, HOLDINGS, Exhibits
+from researchers.deep.models import Study, Task
+from researchers.deep.outputs import SUMMARY_SENTENCES
 from researchers.deep.recall import as_line
-from researchers.tools.context import Context
+from researchers.deep.scope import MOST_COMPANIES, StudyScope, scope_of
+from researchers.engine.tools.context import ToolContext
 
-_MOST_CONCLUSIONS = 6
+_MOST_OF_ONE_FINDING = 2
+_NO_FIGURE = "The desk has no figure that answers this, only what was said and reported."
 
 
 @dataclass
 class BuiltinWriter:
     study: Study
 
-    @cached_property
-    def _agenda(self) -> dict[str, list[Inquiry]]:
-        return agenda(self.study.query, self.study.companies(), self.study.reach, self.study.as_of.year)
+    def _asked(self, context: ToolContext) -> StudyScope:
+        return scope_of(self.study.query, context.facts, self.study.companies())
 
-    def _inquiries(self, ids: list[str]) -> dict[str, Inquiry]:
-        by_text = {inquiry.text: inquiry for inquiries in self._agenda.values() for inquiry in inquiries}
-        questions = self.study.read_brief().questions
-        return {key: by_text[questions[key].text] for key in ids if questions[key].text in by_text}
+    def _inquiries(self, context: ToolContext, text: str = "", days_back: int = DAYS_BACK[0]) -> list[SubQuestion]:
+        asked = scope_of(text, context.facts) if text else self._asked(context)
+        return Agenda(asked, context, self.study.reach, days_back).inquiries()
 
-    def survey(self, context: Context) -> drafts.ContextDraft:
-        query = self.study.query
-        companies = named_companies(query)
-        lines = [line for each in companies for line in at_a_glance(context, each)]
-        return drafts.ContextDraft(tags=[*subjects_for(query, companies), *own_terms(query, companies)], findings=lines)
+    def survey(self, context: ToolContext, asked: StudyScope) -> drafts.ContextDraft:
+        labels = [all_metrics()[key].label for key in asked.metrics]
+        return drafts.ContextDraft(
+            tags=[*asked.topics, *labels, *["price"] * asked.about_the_price, *sorted(asked.wants)]
+        )
 
-    def frame(self, evidence: Evidence) -> drafts.BriefDraft:
-        companies = self.study.companies()
-        names = words.listed(f"{display_name(each)} ({each})" for each in companies)
-        limit = f" A study takes the first {MOST_COMPANIES} names." if len(companies) == MOST_COMPANIES else ""
-        return drafts.BriefDraft(
+    def frame(self, evidence: Evidence) -> drafts.StudyBriefDraft:
+        context, scope = self.study.context(), dict[str, list[str]]()
+        for inquiry in self._inquiries(context):
+            scope.setdefault(inquiry.section, []).append(inquiry.text)
+        return drafts.StudyBriefDraft(
             goal=f"Set out the evidence on: {self.study.query}",
-            assumptions=[
-                f"The question was taken to be about {names}.{limit}" if names else "No company was recognised in it.",
-                "The questions were chosen from its words, by rule. Figures are for the whole company and the "
-                "latest periods on file, and for any past year that it names, taken as a fiscal year.",
-                f"Headlines were matched by their words over the last {NEWS_DAYS[0]} days, or over a year where a "
-                "second round was needed. They are quoted as published, and nobody looked for contradictions.",
-            ],
-            scope=[
-                drafts.ScopeDraft(title=title, questions=[inquiry.text for inquiry in inquiries])
-                for title, inquiries in self._agenda.items()
-            ],
+            assumptions=[_how_it_was_read(self._asked(context))],
+            scope=[drafts.ScopeDraft(title=title, questions=texts) for title, texts in scope.items()],
         )
 
     def plan(self) -> drafts.PlanDraft:
-        tasks = []
-        for item in self.study.read_brief().scope:
-            inquiries = self._inquiries([question.id for question in item.questions])
-            for kind in dict.fromkeys(inquiry.kind for inquiry in inquiries.values()):
-                ids = [key for key, inquiry in inquiries.items() if inquiry.kind == kind]
-                goal = f"{item.title}: {TaskKind(kind).label.lower()}"
-                tasks.append(drafts.PlannedTask(kind=kind, scope=item.id, goal=goal, questions=ids))
+        """One task a section, so that no story or quotation is used twice."""
+        scope = self.study.read_brief().scope
+        tasks = [
+            drafts.PlannedTask(kind=KINDS.get(each.title, "data"), scope=each.id, goal=each.title) for each in scope
+        ]
         return drafts.PlanDraft(tasks=tasks)
 
-    def hands(self) -> int:
+    def tasks_at_once(self) -> int:
         """It waits for no model, and one task at a time makes the result the same every time."""
         return 1
 
-    def work(self, task: Task, context: Context, turns: int) -> drafts.TaskDraft:
-        draft, days = drafts.TaskDraft(findings=[]), NEWS_DAYS[min(task.iteration, len(NEWS_DAYS)) - 1]
-        for key, inquiry in self._inquiries(task.questions).items():
-            answer = inquiry.answer(context, days)
-            draft.findings += [drafts.FindingDraft(**dict(line), question=key) for line in answer.lines]
-            draft.gaps += [gap for gap in dict.fromkeys(answer.gaps) if gap not in draft.gaps]
-        return draft
+    def work(self, task: Task, context: ToolContext, turns: int) -> drafts.TaskDraft:
+        days_back = DAYS_BACK[min(task.iteration, len(DAYS_BACK)) - 1]
+        planned = {each.text: each for each in self._inquiries(context, days_back=days_back)}
+        for source in (source for each in self.study.findings() for source in each.sources if source.item_id):
+            context.evidence.show(source)  # An earlier round has told its story.
+        questions, total = self.study.read_brief().questions, SubAnswer()
+        for key in task.questions:
+            text = questions[key].text
+            answer = (planned.get(text) or self._nearest(context, text, task, days_back)).answer()
+            total += SubAnswer([each.model_copy(update={"question": key}) for each in answer.findings], answer.gaps)
+        return drafts.TaskDraft(findings=total.findings, gaps=list(dict.fromkeys(total.gaps)))
+
+    def _nearest(self, context: ToolContext, text: str, task: Task, days_back: int) -> SubQuestion:
+        """A saved question that is not on the agenda now is read as a question of its own."""
+        inquiries = self._inquiries(context, text, days_back)
+        return next((each for each in inquiries if KINDS[each.section] == task.kind), inquiries[0])
 
     def worth_trying(self, planned: list[drafts.PlannedTask]) -> list[drafts.PlannedTask]:
-        """Only a search of the news can give more the second time, by going further back."""
-        return [
-            each.model_copy(update={"questions": ids})
-            for each in planned
-            if self.study.iteration < len(NEWS_DAYS)
-            and (ids := [key for key, inquiry in self._inquiries(each.questions).items() if inquiry.can_widen])
-        ]
+        """Only a search can give more the second time, by going further back than a question with no period needs."""
+        if self.study.iteration >= len(DAYS_BACK) or self._asked(self.study.context()).periods:
+            return []
+        titles = {item.id: item.title for item in self.study.read_brief().scope}
+        return [each for each in planned if KINDS.get(titles[each.scope]) in ("research", "overview")]
 
     def aggregate(self, evidence: Evidence) -> drafts.SynthesisDraft:
-        """The first finding on each question, taking the scope items in turn. A figure outranks a headline."""
-        first = {finding.question: finding for finding in reversed(self.study.findings())}
-        asks_for_news = "news" in subjects_in(self.study.query)
-        standing = {title for subject, title in TITLES.items() if not (subject == "news" and asks_for_news)}
-        leads: list[list[Finding]] = []
-        slight: list[list[Finding]] = []
-        for item in self.study.read_brief().scope:
-            found = [first[question.id] for question in item.questions if question.id in first]
-            figures = [each for each in found if not each.text.startswith("“")]
-            # On a standing subject such as risks, a headline is too slight for a summary that has anything else.
-            (slight if item.title in standing and not figures else leads).append(figures or found[:2])
-        leads = leads or slight
-        chosen = [each for each in chain(*zip_longest(*leads)) if each][:_MOST_CONCLUSIONS]
-        return drafts.SynthesisDraft(findings=[as_line(each, evidence) for each in chain(*leads) if each in chosen])
+        """It weighs nothing, so it concludes nothing."""
+        return drafts.SynthesisDraft(findings=[])
 
     def lay_out(self, evidence: Evidence, exhibits: Exhibits) -> drafts.LayoutDraft:
-        subject_of, sections = {title: subject for subject, title in TITLES.items()}, []
-        for item in self.study.read_brief().scope:
-            about = {subject_of[item.title]} if item.title in subject_of else set(subjects_in(item.title))
-            shown = [key for key, display in exhibits.displays.items() if about & set(display.subjects)]
-            sections.append(drafts.SectionDraft(heading=item.title, scope=[item.id], exhibits=shown))
-        if sections and not any(section.exhibits for section in sections):
-            sections[-1].exhibits = [key for key, each in exhibits.displays.items() if "price" in each.subjects]
-        asked = subjects_for(self.study.query, self.study.companies())
-        labels = [each.label for each in exhibits.figures.values()]
-        ranks = {key: (each.subject not in asked, labels.index(each.label)) for key, each in exhibits.figures.items()}
-        figures = sorted(ranks, key=lambda key: ranks[key])
-        return drafts.LayoutDraft(figures=figures, sections=sections)
+        """A chart or two of what was asked about, under the figures."""
+        asked, tickers = self._asked(self.study.context()), self.study.tickers
+        names = ["closes"] * asked.about_the_price + asked.fiscal_metrics[:1] + ["periods"] * bool(asked.fiscal_metrics)
+        if len(tickers) > 1:
+            shown = [COMPARED, *(f"{each}.periods" for each in tickers[:2] if asked.fiscal_metrics)]
+        else:
+            shown = [HOLDINGS, *(f"{each}.{name}" for each in tickers for name in names or ["closes"])]
+        return drafts.LayoutDraft(
+            sections=[
+                drafts.SectionDraft(heading=item.title, scope=[item.id], exhibits=shown * (item.title == FIGURES))
+                for item in self.study.read_brief().scope
+            ]
+        )
 
     def write(self, evidence: Evidence) -> drafts.ProseDraft:
-        """No prose of its own: the sections show their findings as they stand."""
-        brief, done = self.study.read_brief(), answered(self.study.findings())
-        text = f"There is cited evidence on {len(done)} of the study's {words.count(len(brief.questions), 'question')}."
-        if empty := [item.title for item in brief.scope if not done & {each.id for each in item.questions}]:
-            text += f" There is none under {words.listed(f'“{title}”' for title in empty)}."
-        return drafts.ProseDraft(summary=[drafts.Line(text=text)])
+        """The findings that bear most directly on the question, after word of what was not found if that is central."""
+        questions, findings = self.study.read_brief().questions.values(), self.study.findings()
+        found = {each.text: [finding for finding in findings if finding.question == each.id] for each in questions}
+        context = self.study.context()
+        planned = {each.text: each for each in self._inquiries(context) if each.text in found}
+        told = {text: each.in_summary for text, each in planned.items()} | {
+            text: 1 for text in found if text not in planned
+        }
+        concluded = {each.text for each in self.study.read_synthesis().findings}  # The summary lists those anyway.
+        chosen = {each.text: each for text, count in told.items() for each in found[text][:count]}
+        summary = [as_line(each, evidence) for text, each in chosen.items() if text not in concluded]
+        central = next(iter(told))
+        if not found[central]:
+            summary.insert(0, _not_found(central, planned.get(central)))
+        elif central in planned and planned[central].section != FIGURES and _asks_an_amount(self._asked(context)):
+            summary.insert(0, DraftLine(text=_NO_FIGURE))
+        return drafts.ProseDraft(summary=_fitting(summary))
+
+
+def _fitting(lines: list[DraftLine]) -> list[DraftLine]:
+    """The first, and each of the rest for which there is room. A quotation is whole, and other lines may be cut."""
+    kept, room = list[DraftLine](), SUMMARY_SENTENCES
+    for line in lines:
+        said = sentences(line.text)
+        if len(lines) > 1 and line.sources and "“" not in line.text:
+            said = said[:_MOST_OF_ONE_FINDING]
+        if len(said) <= room or not kept:
+            kept.append(line if "“" in line.text else line.model_copy(update={"text": " ".join(said)}))
+            room -= len(said)
+    return kept
+
+
+def _asks_an_amount(asked: StudyScope) -> bool:
+    return asked.question.says("how") and asked.question.says("much", "many")
+
+
+def _not_found(question: str, inquiry: SubQuestion | None) -> DraftLine:
+    """The reason why a figure is missing costs nothing to work out again."""
+    reasons = inquiry.answer().gaps if inquiry and inquiry.section == FIGURES else []
+    return DraftLine(text=" ".join([f"The study could not answer this: {question}", *reasons[:1]]))
+
+
+def _how_it_was_read(asked: StudyScope) -> str:
+    names = [f"{display_name(each)} ({each})" for each in asked.companies]
+    names += [asked.holding.name.lower()] if asked.holding and not asked.holding.symbol else []
+    things = ["the share price"] * (asked.about_the_price and not asked.holding)
+    things += [*(all_metrics()[key].label for key in asked.metrics), *(f"“{each}”" for each in asked.topics)]
+    periods = words.listed(each.label for each in asked.periods) or "the latest figures and the last few months"
+    parts = [words.listed(names) or "no company", words.listed([*things, *sorted(asked.wants)]), periods]
+    limit = f" A study takes the first {MOST_COMPANIES} names." if len(asked.companies) == MOST_COMPANIES else ""
+    return f"The question was read as: {'; '.join(filter(None, parts))}.{limit}"

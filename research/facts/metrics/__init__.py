@@ -1,0 +1,1 @@
+"""Each module declares some metrics: their words, unit and arithmetic."""

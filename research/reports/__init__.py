@@ -1,0 +1,1 @@
+"""What every writer publishes: reports of checked claims, the check itself, and the renderers."""

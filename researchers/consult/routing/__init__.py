@@ -1,1 +1,0 @@
-"""Decide who answers. The rules need no database, network or model."""
