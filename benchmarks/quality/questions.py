@@ -68,8 +68,11 @@ def _outcome(exchange: Exchange, expected: Expected) -> tuple[str, str]:
 
 
 def _is_in(expected: str | float, text: str) -> bool:
-    """Words, or a figure's size to within its rounding. `a|b` is either."""
+    """Words, or a figure's size to within its rounding. `a|b` is either. `$1.9 billion` is also $1,895 million."""
     if isinstance(expected, str):
-        return any(each in text.casefold() for each in expected.casefold().split("|"))
+        choices = expected.casefold().split("|")
+        amounts = [each for choice in choices for each in find_figures(choice) if each.written == choice]
+        is_written_otherwise = any(one.matches(other) for one in amounts for other in find_figures(text))
+        return is_written_otherwise or any(each in text.casefold() for each in choices)
     sizes = [abs(float(each.value)) for each in find_figures(text, bare_numbers=True)]
     return any(abs(size - abs(expected)) <= max(0.051, abs(expected) / 5000) for size in sizes)

@@ -22,7 +22,7 @@ from research.reports.footnotes import Footnotes
 from researchers.consult import conversations
 from researchers.consult.agents import Agent, Cause
 from researchers.consult.answer import answer_question
-from researchers.consult.dialogue import understand
+from researchers.consult.dialogue.understanding import understand
 from researchers.consult.models import Conversation, Exchange
 from researchers.consult.reader import clean_question, read_question
 from researchers.consult.routing import route

@@ -114,6 +114,17 @@ def topic_words(question: str) -> list[str]:
     return [word for word in typed if word not in skipped and respelt(word) not in skipped]
 
 
+def glossary_wordings(typed: list[str]) -> tuple[int, dict[str, float]]:
+    """How many of these words make a term of the glossary, and its other wordings with their weights."""
+    length, entry = _entry_at([stem(word) for word in typed[:_LONGEST_PHRASE]])
+    return length, _wordings_of(entry or {})
+
+
+def _wordings_of(entry: dict[str, Any]) -> dict[str, float]:
+    near = dict.fromkeys(map(_wording, entry.get("near", ())), _NEAR)
+    return near | dict.fromkeys(map(_wording, entry.get("same", ())), _OTHER_WORDING)
+
+
 def _entry_at(terms: list[str]) -> tuple[int, dict[str, Any] | None]:
     """The longest entry that these terms begin with, and how many it takes."""
     for length in range(len(terms), 0, -1):
@@ -130,9 +141,8 @@ def _add_entry(query: SearchQuery, entry: dict[str, Any], typed: str, lines: lis
             query.statements[statement] = max(query.statements.get(statement, 0), sureness)
         else:
             lines.append(statement)
-    if "same" in entry or "near" in entry:
-        wordings = dict.fromkeys(map(_wording, entry.get("same", ())), _OTHER_WORDING)
-        _add(query, Wanted(dict.fromkeys(map(_wording, entry.get("near", ())), _NEAR) | wordings | {typed: 1}))
+    if wordings := _wordings_of(entry):
+        _add(query, Wanted(wordings | {typed: 1}))
 
 
 def _add(query: SearchQuery, wanted: Wanted) -> None:

@@ -40,6 +40,15 @@ def kinds() -> tuple[str, ...]:
     return tuple(_table()["kinds"])
 
 
+@lru_cache(maxsize=1000)
+def wordings_of(name: str) -> tuple[str, ...]:
+    """The phrases of an idea, or of all the firm ideas of a kind of event, as stems."""
+    ideas = {idea: listed for kind in _table()["kinds"].values() for idea, listed in kind.items()}
+    of_the_kind = (listed for idea, listed in _table()["kinds"].get(name, {}).items() if idea[0] != "~")
+    phrases = (each.split() for each in (ideas.get(name) or ",".join(of_the_kind)).split(",") if each)
+    return tuple(" ".join(stem(word) for word in each if word != "@") for each in phrases if "#" not in each)
+
+
 @cache
 def filler() -> frozenset[str]:
     return frozenset(map(stem, _table()["filler"]["words"].split()))

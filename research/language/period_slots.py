@@ -8,7 +8,8 @@ from research.language.periods import MONTHS
 from research.language.tokens import Token
 
 _WEEKDAYS = {name: n for n, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())}
-_SHORT_WEEKDAYS = ("mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "sat", "sun")
+_WEEKDAYS |= {"tue": 1, "tues": 1, "weds": 2, "thur": 3, "thurs": 3, "fri": 4}
+_SHORT_WEEKDAYS = ("mon", "wed", "thu", "sat", "sun")  # These are other words too, so they count only before a date.
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _COUNTS = SPELLED | {"few": 3, "couple": 2}
 _UNITS = {

@@ -8,6 +8,7 @@ from itertools import product
 
 from dateutil.relativedelta import relativedelta
 
+from research.core.calendar import calendar_for
 from research.core.cells import read_date
 from research.core.errors import InputError
 from research.language.period_arithmetic import DAY, counted_back, edge_of, joined, month_end, start_of
@@ -16,6 +17,8 @@ from research.language.periods import Frame, Period
 from research.language.phrases import Phrases
 
 _FISCAL = ("quarter", "year")
+_FEASTS = {"halloween": ("october", 31), "christmas": ("december", 25), "valentine": ("february", 14)}
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _SESSIONS_IN = {"week": (5,), "month": (21, 20), "quarter": (63,), "year": (252,)}
 
 
@@ -38,6 +41,16 @@ def _in_digits(slots: Slots) -> Period | None:
     return Period.on(day) if day else None
 
 
+def _with_a_slash(slots: Slots) -> Period | None:
+    """ "On 7/17" and "on 17/7" can each be read only one way."""
+    month, day = sorted(map(int, slots.all("<day>")))
+    if "/" not in slots.text or month > 12:
+        return None
+    if month < day <= 12:
+        raise InputError(f"“{slots.text}” could be either of two days.")
+    return Period.on(_dated(replace(slots, words=[("<month>", str(month))]), day))
+
+
 def _weekday(slots: Slots) -> Period:
     day = slots.today - timedelta(days=(slots.today.weekday() - (slots.number("<weekday>") or 0)) % 7)
     earlier = Period.on(day - 7 * DAY)
@@ -57,6 +70,30 @@ def _part_of_month(slots: Slots) -> Period:
     first = _dated(slots, 1)
     start, end = (1, 10) if "early" in slots else (19, 31) if "late" in slots else (9, 22)
     return Period(Frame.DAYS, first.replace(day=start), min(month_end(first), first + (end - 1) * DAY))
+
+
+def _season(slots: Slots) -> Period:
+    """The one that is running or the last, by whole months, in the northern half of the world."""
+    month = next(_SEASONS[word] for word in slots.all(*_SEASONS))
+    first = date(slots.today.year - (month > slots.today.month), month, 1)
+    return Period(Frame.DAYS, first, min(slots.today, first + relativedelta(months=3) - DAY))
+
+
+def _day_of_a_month(slots: Slots) -> Period | None:
+    """ "On the 19th" is the last such day."""
+    months = (slots.today - relativedelta(months=back, day=slots.number("<day>")) for back in range(3))
+    day = next((each for each in months if each <= slots.today and each.day == slots.number("<day>")), None)
+    return Period.on(day) if day else None
+
+
+def _first_session(slots: Slots) -> Period:
+    first = _dated(slots, 1) if slots.all("<month>") else start_of(slots.length[1], slots.today)
+    return Period.on(calendar_for().first_after(first - DAY))
+
+
+def _feast(slots: Slots) -> Period:
+    month, day = next(_FEASTS[word] for word in slots.all(*_FEASTS))
+    return Period.on(_dated(replace(slots, words=[("<month>", month)]), day - ("eve" in slots and month == "december")))
 
 
 def _weekend(slots: Slots) -> Period:
@@ -201,6 +238,14 @@ def period_phrases() -> Phrases[Callable[[Slots], Period | None]]:
             ("<month_alone>, <month> of? <year>, <month> of? this|last year, last <month_alone>", _month),
             ("early|mid|late <month> <year>?", _part_of_month),
             ("last|this|the weekend", _weekend),
+            ("this|last spring|summer|autumn|fall|winter, in|over|during the spring|summer|autumn|winter", _season),
+            (
+                "first trading? day|session of the|this <unit>, first trading? day|session of <month> <year>?",
+                _first_session,
+            ),
+            ("halloween, christmas eve|day?, valentine day", _feast),
+            ("on <day> <day>", _with_a_slash),
+            ("on the <day> <th>, <weekday> the <day> <th>", _day_of_a_month),
             ("<month> <year>? quarter|qtr, <month> quarter of <year>", _ending),
             (f"quarter|year {_ENDED} <day>? <month> <day>? <comma>? <year>?", _ending),
             (", ".join(f"week ended|ending|to|through|of on? <wd>? {date} <year>?" for date in _DATE), _week_to),
@@ -252,7 +297,7 @@ def period_phrases() -> Phrases[Callable[[Slots], Period | None]]:
             ("same|this quarter|period|stage|point|months|stretch of|in fiscal|fy? <year>", _same_in),
             ("the day|session before|earlier", lambda s: _earlier(1, "day", s.today)),
             (
-                "the <unit> <after>, the <unit> after that, following <unit>",
+                "the <unit> <after>, the <unit> after that, following trading? <unit>",
                 lambda s: Period(Frame.AHEAD, count=1, unit=s.length[1]),
             ),
             ("holiday quarter", lambda s: _ending(replace(s, words=[("<month>", "december")]))),
@@ -272,6 +317,6 @@ def period_phrases() -> Phrases[Callable[[Slots], Period | None]]:
                 "before the open|bell, after the bell, early trading|trade",
                 lambda s: Period(Frame.LIVE),
             ),
-            ("next|coming|current fiscal? <unit>", lambda s: Period(Frame.AHEAD, count=1, unit=s.length[1])),
+            ("next|coming|current fiscal|trading? <unit>", lambda s: Period(Frame.AHEAD, count=1, unit=s.length[1])),
         ]
     )

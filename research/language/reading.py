@@ -221,7 +221,8 @@ def _with_longer_periods(text: str, parts: list[Part], today: date) -> list[Part
             if is_since_a_close or (last[-1:] == ["of"] and last[0] in ("end", "start", "beginning", "close")):
                 part = absorb(2, part, edge_of(part.value, last[0]))
             elif [each.word for each in done[-3:-2]] == ["where"] and last[-1] in _EDGES:
-                part = absorb(3, part, edge_of(part.value, _EDGES[last[-1]]))  # "Where it ended April"
+                is_named = done[-2].tag in (Tag.SUBJECT, Tag.NAME)  # "Where it ended April", or "where Acme did".
+                part = absorb(1 if is_named else 3, part, edge_of(part.value, _EDGES[last[-1]]))
             elif last[-1:] == ["into"] and last[0] in ("going", "heading", "coming"):
                 part = absorb(2, part, edge_of(part.value, "start"))
             last = [each.word for each in done[-3:]]

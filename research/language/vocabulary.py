@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from research.language.spellings import name_key
+from research.language.tokens import stem
 from research.sources.records import Listing
 
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "r", "ers", "est", "st", "al", "ness", "ment", "ments", "able")
@@ -16,7 +17,8 @@ _WORDLIKE = re.compile(
     r".{3,}(?:[ts]ions?|ments?|ness|it(?:y|ies)|[ae]nces?|[ai]ble|ous|ful|less|ships?|ical|ally|ized|ised|ated|ating"
     r"|[ts]ive|ology|isms?)|.{5,}(?:ing|ed)"
 )
-_ASKING = "what whats where which about latest recent yesterday today quarter compare summarize summary should".split()
+_ASKING = """what whats where which about latest recent yesterday today quarter session sessions compare
+    summarize summary should""".split()
 
 
 def _lines(name: str) -> list[str]:
@@ -69,12 +71,26 @@ def is_reserved(word: str) -> bool:
 def is_ordinary(word: str) -> bool:
     if "-" in word or "/" in word:
         return all(len(part) < 3 or part[0].isdigit() or is_ordinary(part) for part in re.split(r"[-/]", word))
+    return _is_listed(word) or bool(_WORDLIKE.fullmatch(word))
+
+
+def _is_listed(word: str) -> bool:
     forms = {word, re.sub(r"i(es|ed|er|est)$", "y", word), re.sub(r"^(un|non|re|pre|over|under)(?=.{5})", "", word)}
     for form in list(forms):
-        for stem in (form.removesuffix(ending) for ending in _ENDINGS if form.endswith(ending)):
-            if len(stem) > 2:
-                forms |= {stem, re.sub(r"(.)\1$", r"\1", stem), f"{stem}e" if form.endswith("ing") else stem}
-    return any(is_reserved(form) or form in word_list("common") for form in forms) or bool(_WORDLIKE.fullmatch(word))
+        for root in (form.removesuffix(ending) for ending in _ENDINGS if form.endswith(ending)):
+            if len(root) > 2:
+                forms |= {root, re.sub(r"(.)\1$", r"\1", root), f"{root}e" if form.endswith("ing") else root}
+    return any(is_reserved(form) or form in word_list("common") for form in forms)
+
+
+def word_with_stem(root: str) -> str:
+    """The shortest ordinary word that has it: `acquire` for `acquir`. An unknown stem comes back as it is."""
+    return _by_stem().get(root, root)
+
+
+@cache
+def _by_stem() -> dict[str, str]:
+    return {stem(word): word for word in sorted(word_list("common") | word_list("finance"), key=lambda w: (-len(w), w))}
 
 
 def nearest(key: str, choices: list[str]) -> str | None:
@@ -95,9 +111,11 @@ def nearest(key: str, choices: list[str]) -> str | None:
 @lru_cache(maxsize=20_000)
 def respelt(word: str) -> str:
     """`revenu` gives `revenue`. Any other word comes back as it is."""
-    if not word.isalpha() or word in well_known() or word in well_known_tickers() or is_ordinary(word):
+    if not word.isalpha() or word in well_known() or word in well_known_tickers() or _is_listed(word):
         return word
-    return nearest(word, _spellings()) or word
+    mended = nearest(word, _spellings()) or word
+    # `guidence` is shaped like a word. So are many that no list has, and those are more than one slip from any.
+    return word if is_ordinary(word) and OSA.distance(word, mended) > 1 else mended
 
 
 @cache

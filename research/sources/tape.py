@@ -9,6 +9,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, cached_property
 from html import escape
+from itertools import pairwise
 from math import prod
 from pathlib import Path
 from typing import Any, TypeVar
@@ -88,12 +89,22 @@ class Tape(Source):
         return self._news[bisect_right(self._news_times, since) : bisect_right(self._news_times, now)]
 
     def news_search(self, query: str, since: datetime, now: datetime) -> list[records.Headline]:
-        terms = [term.removesuffix("s") for term in re.findall(r"\w+", query.casefold())]
-        return [
-            story
-            for story in self.wire(since, now)
-            if terms and all(term in f"{story.title} {story.summary}".casefold() for term in terms)
-        ]
+        """As a search engine reads it: every term is needed, but any one of those with OR between them will do."""
+        needed: list[list[str]] = []
+        for before, term in pairwise(["", *re.findall(r'"[^"]+"|\w+', query)]):
+            if term != "OR":
+                needed += [[]] * (before != "OR" or not needed)
+                needed[-1].append(term.strip('"').casefold().removesuffix("s"))
+        found = self.wire(since, now) if needed else []
+        texts = self._news_texts[bisect_right(self._news_times, since) :]
+        places = list(range(len(found)))
+        for terms in needed:
+            places = sorted({place for term in terms for place in places if term in texts[place]})
+        return [found[place] for place in places]
+
+    @cached_property
+    def _news_texts(self) -> list[str]:
+        return [f"{story.title} {story.summary}".casefold() for story in self._news]
 
     def filings(self, listing: Listing, now: datetime) -> list[records.FilingRecord]:
         """A document is a filing even where the list of filings lacks it."""

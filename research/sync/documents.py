@@ -15,8 +15,10 @@ from research.sync.refresh import refresh
 from research.sync.releases import fetch_releases
 
 
-def read_companies(instruments: Sequence[Instrument], now: datetime, seconds: float) -> list[str]:
-    """Returns what could not be had. What time does not allow is left for the next call."""
+def read_companies(
+    instruments: Sequence[Instrument], now: datetime, seconds: float, forms: Sequence[str] = ()
+) -> list[str]:
+    """Returns what could not be had. What time does not allow is left for the next call. By default, all forms."""
     deadline, gaps = time.monotonic() + seconds, list[str]()
     refresh(instruments, now, [kinds.FILINGS], seconds / 2)
     for place, instrument in enumerate(instruments):
@@ -25,17 +27,18 @@ def read_companies(instruments: Sequence[Instrument], now: datetime, seconds: fl
             return [*gaps, f"There was no time to read the documents of {unread}. Ask again to go on."]
         try:
             with hosts.within(left):
-                _read(instrument, now)
+                _read(instrument, now, forms)
             fetch_releases([instrument], now, left)
         except SourceError as error:
             gaps.append(f"Some documents of {instrument} could not be fetched. {error}")
     return gaps
 
 
-def _read(instrument: Instrument, now: datetime) -> None:
+def _read(instrument: Instrument, now: datetime, forms: Sequence[str]) -> None:
     stored = set(instrument.documents.filter(version__gt=0).values_list("filing_id", flat=True))
     read_recent_calls(instrument, now)
-    for filing in (each for each in worth_reading(instrument, now) if each.pk not in stored):
+    wanted = (each for each in worth_reading(instrument, now) if not forms or each.form in forms)
+    for filing in (each for each in wanted if each.pk not in stored):
         try:
             documents_of(filing)
         except NotCoveredError:

@@ -1,5 +1,6 @@
 """The run behind a question: settle the listings, gather, write and check."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,8 +11,11 @@ from research.core.errors import NotFoundError
 from research.language.subjects import Subject
 from research.market.clock import market_now
 from researchers.consult.agents import Agent, Cause
+from researchers.consult.asks import Ask
 from researchers.consult.findings import Findings, Inquiry
-from researchers.consult.gathering import UnsettledNameError, freshly_read, gather, settle
+from researchers.consult.gathering import UnsettledNameError, answer_to, freshly_read, settle
+from researchers.consult.lookup.owners import with_its_owner
+from researchers.consult.lookup.telling import look_up
 from researchers.consult.model_router import route_with_model
 from researchers.consult.model_writer import write_with_model
 from researchers.consult.models import Exchange
@@ -20,7 +24,7 @@ from researchers.consult.question import Question
 from researchers.consult.reader import read_question
 from researchers.consult.routing import OPINION, Choice
 from researchers.consult.shapes import Answer
-from researchers.consult.specialists import news, valuation
+from researchers.consult.specialists import valuation
 from researchers.consult.tasks import tasks_in
 from researchers.engine.choice import BUILTIN_CHOICE
 from researchers.engine.llm.types import ModelChoice
@@ -29,6 +33,8 @@ from researchers.engine.runs import model_for
 from researchers.engine.second_reading import checked_twice
 from researchers.engine.tools.context import ToolContext
 from researchers.engine.work import report
+
+_LOOKED_UP = "No figure answers this, so it was looked up in the news and the filings."
 
 
 def answer_question(run: Run) -> dict[str, Any]:
@@ -42,23 +48,22 @@ def answer_question(run: Run) -> dict[str, Any]:
     report(run, "Reading the question")
     context = ToolContext(exchange.asked_at, run.book)
     question = freshly_read(exchange.question, context)
-    unlisted = ""  # A private company, say, which the news can still be searched for.
     try:
         subjects, listings = settle(question, context)
+        question = read_question(exchange.question, context.facts)  # The whole of each name is known by now.
+        is_unread = exchange.cause in (Cause.OFF_TOPIC, Cause.NO_COMPANY) and question.has_a_name
+        topic = with_its_owner(Inquiry(question, subjects, context)) if is_unread else None
     except UnsettledNameError as error:
         subjects, listings = [], []
+        others = tuple(each for each in question.named if each != error.named)
+        topic = None if error.options else _on_record(replace(question, named=others), context)
         # A model can make something of a name that the rules only guessed at.
-        if (
-            exchange.agents == [Agent.NEWS]
-            and not error.options
-            and news.is_in_the_headlines(error.named.text, context)
-        ):
-            unlisted = error.named.text
-        elif exchange.agents and (choice == BUILTIN_CHOICE or error.named.is_known or error.named.text.isupper()):
+        is_a_name = choice == BUILTIN_CHOICE or error.named.is_known or error.named.text.isupper()
+        if exchange.agents and is_a_name and not topic:
             return _ask_which(exchange, error)
-    question = read_question(exchange.question, context.facts)  # The whole of each name is known by now.
-    if unlisted:
-        question = replace(question, named=(), unlisted=unlisted)
+    if topic:
+        question, subjects = topic.question, topic.subjects
+        exchange.agents, exchange.cause, exchange.choices, exchange.reason = [Agent.NEWS.value], "", [], _LOOKED_UP
     answer = _answer(run, choice, exchange, question, subjects, context)
     if answer.sections:
         exchange.answer = answer.model_copy(update={"listings": listings}).model_dump(mode="json")
@@ -68,6 +73,16 @@ def answer_question(run: Run) -> dict[str, Any]:
     return _saved(exchange)
 
 
+def _on_record(question: Question, context: ToolContext) -> Inquiry | None:
+    """A person or a private company has no listing. None unless something was published on what is asked."""
+    with suppress(UnsettledNameError):
+        asked = Inquiry(question, settle(question, context)[0], context)
+        if asked.companies:
+            return asked if question.unread or question.has(Ask.NEWS, Ask.HAPPENED) else None
+        return with_its_owner(asked) or (asked if (found := look_up(asked)) and found.is_whole else None)
+    return None
+
+
 def _ask_which(exchange: Exchange, error: UnsettledNameError) -> dict[str, Any]:
     exchange.cause, exchange.reason, exchange.doubt = Cause.WHICH_COMPANY, str(error), error.named.text[:200]
     exchange.choices = [Choice(label=described(each), value=each.symbol).model_dump() for each in error.options]
@@ -75,7 +90,7 @@ def _ask_which(exchange: Exchange, error: UnsettledNameError) -> dict[str, Any]:
 
 
 def _saved(exchange: Exchange) -> dict[str, Any]:
-    exchange.save(update_fields=["cause", "reason", "choices", "doubt", "answer"])
+    exchange.save(update_fields=["agents", "cause", "reason", "choices", "doubt", "answer"])
     return {"conversation": exchange.conversation_id, "exchange": exchange.pk}
 
 
@@ -93,7 +108,10 @@ def _answer(
         found = Findings(context.evidence)
         if agent:
             report(run, f"Reading {agent.subject}")
-            found = gather(agent, inquiry)
+            found = answer_to(agent, inquiry)
+            if found.answered_by not in (None, agent):
+                agent, exchange.agents = Agent.NEWS, [Agent.NEWS.value]
+                exchange.reason = _LOOKED_UP
         elif exchange.cause == Cause.OPINION:
             valuation.bearing_on_an_opinion(inquiry, found)
         # Where all was understood and the record is empty, a model could only repeat that, at a price.

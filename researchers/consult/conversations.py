@@ -11,7 +11,7 @@ from research.core.errors import RefusedError
 from research.core.text import one_line
 from research.facts import Facts
 from researchers.consult.agents import Agent, Cause
-from researchers.consult.dialogue import understand
+from researchers.consult.dialogue.understanding import understand
 from researchers.consult.models import Conversation, Exchange
 from researchers.consult.question import Question
 from researchers.consult.reader import read_question
@@ -74,7 +74,8 @@ def add_message(conversation: Conversation, message: str, now: datetime, *, buil
     is_opinion = routing.cause == Cause.OPINION
     has_facts_to_give = is_opinion and any(each.is_known for each in question.listings)
     is_for_a_model = (routing.undecided or is_opinion) and not builtin and has_model()
-    if routing.agents or has_facts_to_give or is_for_a_model:
+    may_be_on_record = routing.undecided and question.has_a_name and routing.cause != Cause.NO_TASK
+    if routing.agents or has_facts_to_give or is_for_a_model or may_be_on_record:
         exchange.run = open_run("consult", {"question": exchange.question}, book=conversation.book, builtin=builtin)
     exchange.save()
     conversation.updated_at = clock.wall_now()

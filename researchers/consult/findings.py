@@ -54,7 +54,7 @@ class Inquiry:
         groups = [each for each in self.subjects if each.is_group]
         if groups:
             return [symbol for each in groups for symbol in each.symbols]
-        sides = {side for side, word in ((1, "long"), (-1, "short")) if self.question.says(word)} or {1, -1}
+        sides = self.question.sides or {1, -1}
         return [symbol for symbol, line in self.facts.held.items() if (1 if line.quantity > 0 else -1) in sides]
 
     @property
@@ -62,6 +62,12 @@ class Inquiry:
         """The companies named or, where the question is about the book, its holdings."""
         symbols = [each.symbol for each in self.listings] or (self.members if self.question.is_ours else [])
         return list(filter(None, map(self.facts.instrument, symbols)))
+
+    @property
+    def companies(self) -> list[Instrument]:
+        """Those that are named, without any fund or index."""
+        named = (self.facts.instrument(each.symbol) for each in self.listings if not each.stands_in)
+        return [each for each in named if each and each.is_company]
 
     def fetch(self, *kinds: DataKind) -> None:
         refresh(self.instruments, self.now, kinds)
@@ -107,6 +113,7 @@ class Findings:
     grids: list[Grid] = field(default_factory=list)
     told: list[Fact] = field(default_factory=list)  # Those that the claims rest on.
     used: set[Ask | Tag] = field(default_factory=set)  # The asks that were met, and the kinds of part that were.
+    answered_by: Agent | None = None  # Where that is not the specialist that was asked.
 
     @property
     def is_empty(self) -> bool:
@@ -131,6 +138,15 @@ class Findings:
         self.told += facts
         if line not in self.claims:
             self.claims.append(line)
+
+    def add(self, other: "Findings") -> None:
+        """What it has that prose can hold, after what is here."""
+        self.reads(*other.read_as)
+        self.covers(other.period)
+        self.caveats += other.caveats
+        self.claims += other.claims
+        self.lacks += other.lacks
+        self.listed += other.listed
 
     def refs_of(self, *facts: Fact) -> list[str]:
         return list(dict.fromkeys(self.evidence.show(source) for each in facts for source in each.citations()))

@@ -13,6 +13,7 @@ from research.sync.refresh import available, refresh_for_review
 from researchers.consult.agents import QUOTING, Agent
 from researchers.consult.findings import Findings, Inquiry
 from researchers.consult.leftovers import leftovers
+from researchers.consult.lookup.falling_back import or_from_the_record
 from researchers.consult.occasions import with_its_occasion
 from researchers.consult.question import NamedSubject, Question
 from researchers.consult.reader import read_question
@@ -96,13 +97,17 @@ def gather(agent: Agent, inquiry: Inquiry) -> Findings:
     return found
 
 
+def answer_to(agent: Agent, inquiry: Inquiry) -> Findings:
+    return or_from_the_record(agent, inquiry, gather(agent, inquiry))
+
+
 def whole_answer(text: str, context: ToolContext) -> Findings | None:
     """For a writer who cannot ask back. None unless every part of the question was used."""
     question = freshly_read(text, context)
     if not (agent := route(question, context.facts).agent):
         return None
     try:
-        found = gather(agent, Inquiry(question, settle(question, context)[0], context))
+        found = answer_to(agent, Inquiry(question, settle(question, context)[0], context))
     except UnsettledNameError:
         return None
     return found if found.is_whole else None

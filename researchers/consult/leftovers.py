@@ -25,21 +25,45 @@ def leftovers(inquiry: Inquiry, found: Findings) -> list[str]:
     question = inquiry.question
     left: list[Part | AskWords] = [*_asks(inquiry, found), *_metrics(inquiry, found), *_periods(inquiry, found)]
     left += [each for each in question.unread if not _sets_the_scene(each, question)] * (Tag.UNREAD not in found.used)
-    left += question.tagged(Tag.FIGURE) if Tag.FIGURE not in found.used else []
+    left += [each for each in question.parts if each.word == "since" and _is_left_open(each, question)]
+    sizes = [
+        each for each in question.tagged(Tag.FIGURE) if not (each.value.is_bare and _sets_the_scene(each, question))
+    ]
+    left += sizes if Tag.FIGURE not in found.used else []
     typed = [question.text[each.start : each.end] for each in sorted(left, key=lambda each: each.start)]
     return list(dict.fromkeys([*typed, *_subjects(inquiry, found)]))
+
+
+def _is_left_open(since: Part, question: Question) -> bool:
+    return not question.periods and not question.text[since.end :].lstrip()[:1].isalnum()
 
 
 def _sets_the_scene(part: Part, question: Question) -> bool:
     """ "Last week was ugly" before a question, or "gets a bid and" before a supposed move, narrows nothing."""
     main, sizes = question.main_sentence, question.tagged(Tag.FIGURE)
     is_told = bool(main) and part.end <= main[0].start and question.text[: main[0].start].rstrip().endswith((".", "!"))
-    is_told = is_told or (main[0].word.endswith("ing") and part.end <= question.text.find(","))  # "Going into it, …"
+    opens_aside = main[0].word.endswith("ing") or main[0].word in ("with", "after", "given", "amid", "despite")
+    is_told = is_told or (opens_aside and part.end <= question.text.find(","))  # "Going into it, …"
+    if _only_describes_the_time(part, question):
+        return True
     if question.has(Ask.TRADE):
         return part.word in ("raise", "fetch", "proceeds", "realise", "realize", "lock")
     if question.is_a_what_if and not any(each.timing is Timing.FISCAL for meant in question.metrics for each in meant):
         return " and " in question.text[part.end : sizes[0].start] or part.start > sizes[-1].end or is_told
-    return is_told and (part.text.islower() or not part.start) and not question.has(Ask.EXCEPT)
+    return is_told and (not part.text[0].isupper() or not part.start) and not question.has(Ask.EXCEPT)
+
+
+def _only_describes_the_time(part: Part, question: Question) -> bool:
+    """As in "5 August, the day of the panic", "election day, 5 November" and "after all this mess". Or "how ugly?"."""
+    before = [each.word for each in question.wording.tokens if each.end <= part.start][-4:]
+    after = [each.word for each in question.wording.tokens if each.start >= part.end][:1]
+    is_dated = any(each.frame is Frame.DAY for each in question.periods)
+    is_its_name = after == ["day"] or before[-3:] in (["day", word, "the"] for word in ("of", "after", "before"))
+    aside = question.text[: part.start].rpartition(",")
+    is_its_name = is_its_name or bool(aside[1] and {"before", "after"} & set(aside[2].split()[:3]))
+    is_dated = is_dated or any(each.frame is Frame.TO_DATE and not each.unit for each in question.periods)
+    is_a_feeling = before[-1:] == ["how"] and bool(question.periods) and not question.names_a_reported_figure
+    return is_a_feeling or (is_dated and is_its_name) or ("after" in before[-3:] and before[-1] == "this")
 
 
 def _asks(inquiry: Inquiry, found: Findings) -> Iterator[AskWords]:

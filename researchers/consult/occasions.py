@@ -22,7 +22,7 @@ def with_its_occasion(inquiry: Inquiry, found: Findings) -> Inquiry:
     is_of_results = question.has(Ask.REACTION) and question.says("earnings", "results", "print", "report*", "q", "er")
     is_of_a_split = question.has(Ask.SPLIT) and question.says("since", "before", "after", "day", "pre", "post")
     asked = tuple(replace(each, ask=Ask.FILLER) if each.ask is Ask.SPLIT else each for each in question.asked)
-    is_of_now = question.says("do", "does", "is", "are", "am", "now") and not question.says("since", "before", "pre")
+    is_of_now = not question.says("since", "before", "pre", "day", "did", "was")
     if (
         question.has(Ask.SPLIT)
         and is_of_now
@@ -33,6 +33,8 @@ def with_its_occasion(inquiry: Inquiry, found: Findings) -> Inquiry:
     if len(inquiry.listings) != 1 or not (is_of_results or is_of_a_split) or not inquiry.instruments:
         return inquiry
     instrument = inquiry.instruments[0]
+    if is_of_results and inquiry.period.frame is Frame.DAY and not _has_results(inquiry, instrument):
+        return inquiry  # The day is given, so it does not matter that the desk lacks their date.
     day = _after_results(inquiry, instrument, found) if is_of_results else _of_the_split(inquiry, instrument, found)
     if question.says("since"):
         period = Period(Frame.TO_DATE, day, inquiry.facts.today)
@@ -43,6 +45,11 @@ def with_its_occasion(inquiry: Inquiry, found: Findings) -> Inquiry:
     parts = [each for each in question.parts if not overlaps(each, gone)]
     parts.append(Part(Tag.PERIOD, period, question.text[said.start : said.end], said.start, said.end))
     return replace(inquiry, question=replace(question, parts=tuple(parts), asked=asked))
+
+
+def _has_results(inquiry: Inquiry, instrument: Instrument) -> bool:
+    inquiry.fetch(kinds.FILINGS, kinds.EARNINGS)
+    return bool(quarterly_results(instrument, inquiry.now))
 
 
 def _after_results(inquiry: Inquiry, instrument: Instrument, found: Findings) -> date:

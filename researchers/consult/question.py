@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from research.facts import Metric, Of, Unit
+from research.facts import Metric, Of, Timing, Unit
 from research.facts.catalog import all_metrics
+from research.feed.titles import ideas_in
 from research.language.cues import Cue
 from research.language.names import NameMention
 from research.language.periods import Period
 from research.language.reading import Part, Tag
 from research.language.subjects import Subject
 from research.language.tokens import Token, tokens
-from research.language.vocabulary import word_list
-from researchers.consult.asks import Ask, AskWords, Placed, Wording, overlaps
+from research.language.vocabulary import is_ordinary, word_list
+from researchers.consult.agents import Agent
+from researchers.consult.asks import Ask, AskWords, Placed, Wording, hint_phrases, overlaps
 from researchers.consult.senses import main_sentence
 
 # As a metric's whole name, each of these is more often just a word. It counts where no other metric is named.
@@ -23,6 +25,7 @@ _LOOSE = frozenset(
 )
 # These name a metric only where no noun does: "earned in dividends", "cash brought in".
 _VERBS = frozenset({"earned", "earn", "brought in", "bring in", "netted", "returned", "traded at", "trading at"})
+ASIDE = "(re:"
 _NARROWING = (Cue.ADJUSTED, Cue.FORECAST, Cue.NOT)
 
 
@@ -57,7 +60,6 @@ class Question:
     parts: tuple[Part, ...]  # The rest of the Reading.
     asked: tuple[AskWords, ...]
     wording: Wording
-    unlisted: str = ""  # The name that it is about, where no listing goes by it.
 
     def has(self, *asks: Ask) -> bool:
         return any(each.ask in asks for each in self.asked)
@@ -71,6 +73,15 @@ class Question:
     def says(self, *words: str) -> bool:
         """`word*` is any form of a word."""
         return self.wording.says(*words)
+
+    @property
+    def aside(self) -> int:
+        """Where a follow-up starts to repeat the question that it is on. Past the end, if it does not."""
+        return self.text.index(ASIDE) if ASIDE in self.text else len(self.text)
+
+    @property
+    def is_on_a_story(self) -> bool:
+        return ASIDE in self.text
 
     @cached_property
     def main_sentence(self) -> list[Token]:
@@ -86,6 +97,13 @@ class Question:
         is_apart = len(gaps) == 1 and len(gaps[0]) > 1 and not {"and", "or", "&", "vs", ","} & set(gaps[0])
         return is_apart and not (is_a_contest or self.firm_metrics or self.is_ours or self.direction)
 
+    @cached_property
+    def is_of_an_event(self) -> bool:
+        """It has a word for something that happened, such as a suit, a deal or a launch."""
+        return bool(
+            ideas_in(" ".join(each.text for each in self.unread), firm_only=True) - {"+sales", "+results", "+guidance"}
+        )
+
     @property
     def listings(self) -> list[NamedSubject]:
         return [each for each in self.named if not each.is_ours]
@@ -93,6 +111,13 @@ class Question:
     @property
     def periods(self) -> list[Period]:
         return list(dict.fromkeys(each.value for each in self.tagged(Tag.PERIOD)))
+
+    @property
+    def sides(self) -> set[int]:
+        """1 for "longs" and -1 for "shorts". A long weekend is neither."""
+        idioms = [each for each in self.where(Ask.FILLER) if " " in self.text[each.start : each.end]]
+        said = {each.word.removesuffix("s") for each in self.wording.tokens if not overlaps(each, idioms)}
+        return {side for side, word in ((1, "long"), (-1, "short")) if word in said}
 
     @property
     def direction(self) -> int:
@@ -120,6 +145,12 @@ class Question:
         return firm or [each for each in every if each.word in _VERBS]
 
     @property
+    def names_a_reported_figure(self) -> bool:
+        """One that a company gives, or that is made from those."""
+        meant = (all_metrics()[key] for each in self.firm_metrics for key in each.value)
+        return any(each.timing is Timing.FISCAL or "facts" in each.needs for each in meant)
+
+    @property
     def metrics(self) -> list[list[Metric]]:
         """For each phrase, the metrics that it can mean."""
         keys = dict.fromkeys(each.value for each in self.firm_metrics or self.tagged(Tag.METRIC))
@@ -133,8 +164,20 @@ class Question:
         ]
         if self.has(Ask.BOUGHT):
             return False
-        is_said = self.has(Ask.OURS, Ask.TRADE) or any(each.is_ours for each in self.named)
+        is_said = self.has(Ask.OURS, Ask.TRADE) or (self.has(Ask.SHARES) and self.says("i", "we"))
+        is_said = is_said or any(each.is_ours for each in self.named)
         return bool(is_said or self.is_a_what_if or of_positions)
+
+    @property
+    def is_of_income(self) -> bool:
+        """Of what a dividend brings the book, and not of what it is for each share."""
+        is_in_all = self.says("get", "got", "receive*", "collect*", "come", "came", "total", "worth", "me", "us")
+        return (
+            self.says("dividend", "div")
+            and self.has(Ask.OURS)
+            and is_in_all
+            and not self.says("per", "yield", "return")
+        )
 
     @cached_property
     def is_a_what_if(self) -> bool:
@@ -160,6 +203,24 @@ class Question:
             and each.word.replace("'", "").replace("’", "") not in word_list("grammar")
             and not overlaps(each, self.asked)
         ]
+
+    @cached_property
+    def telling(self) -> list[Part]:
+        """The unread words, less those that only hint at the company facts or the call."""
+        hints = [
+            AskWords(Ask.FILLER, start, end)
+            for agent, start, end in self.wording.find(hint_phrases())
+            if agent in (Agent.FACTS, Agent.CALL)
+        ]
+        return [each for each in self.unread if not overlaps(each, hints)]
+
+    @property
+    def has_a_name(self) -> bool:
+        """One that may be no listing's: a product's, a person's or a private company's."""
+        typed = [(each.start, each.text) for each in self.unread] + [(each.start, each.text) for each in self.named]
+        said = [text.casefold().removesuffix("'s") for _, text in typed]
+        is_unusual = any(word in word_list("products") or not is_ordinary(word) for word in said)
+        return (is_unusual or any(start and text[0].isupper() for start, text in typed)) and not self.has(Ask.EVERYDAY)
 
     def words_without(self, *asks: Ask) -> str:
         """What to look for in a text: all but the subjects, the periods and the words that ask for these."""

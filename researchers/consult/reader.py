@@ -7,7 +7,8 @@ from research.companies.names import known_names
 from research.core.calendar import calendar_for
 from research.core.errors import InputError
 from research.core.text import one_line
-from research.facts import Facts
+from research.facts import Facts, Timing
+from research.facts.catalog import all_metrics
 from research.facts.vocabulary import reading_of
 from research.language import asked_about
 from research.language.names import NameMention
@@ -32,9 +33,11 @@ _IN_AN_IDIOM = (
     Ask.TOGETHER,
     Ask.SPLIT,
     Ask.EXCEPT,
+    Ask.FORECAST,
 )
+_OF_A_FORECAST = "range expect expects expecting projecting forecasting predicting".split()
 _OF_A_RATING = """target objective pt rating rate* think* say* view upgrade* downgrade* bullish bearish analyst stance
-    stand where hold"""
+    stand where hold do"""
 
 
 def _is_within(one: Placed, others: Iterable[Placed]) -> bool:
@@ -60,11 +63,14 @@ def read_question(text: str, facts: Facts) -> Question:
     mentions = [each for each in mentions if not overlaps(each, firms)]
     read = [each for each in reading_of(text, facts, typed=True).parts if not overlaps(each, firms)]
     sure = [each for each in mentions if each.sure or (each.listing and not overlaps(each, wanted))]
-    parts = as_asked(text, read, sure, wanted, calendar_for().last_completed(facts.now))
+    parts = as_asked(text, read, sure, wanted, facts.today, calendar_for().last_completed(facts.now))
     named = _subjects(text, parts, mentions, wanted)
     wording = Wording(text, [(each.start, each.end) for each in named if not each.is_ours])
-    asked = [each for each in _asks_in(wording) if each.ask is not Ask.FIRM] + firms + _what_did_it(wording)
+    asked = [each for each in _asks_in(wording) if each.ask is not Ask.FIRM] + firms + _what_did_it(wording, named)
     asked += _coming_results(wording, asked, parts)
+    asked += _forecasts(wording, parts)
+    # "The Acme holding" is not Acme Holding Inc.
+    asked += [AskWords(Ask.OURS, each.start, each.end) for each in named if _is_a_holding(text, each)]
     asked = _standing(asked, parts, named)
     whole = [each for each in asked if each.ask in _WHOLE]
     sources = [each for each in asked if each.ask in SOURCES or each.ask in (Ask.REACTION, Ask.VAGUE)]
@@ -72,24 +78,36 @@ def read_question(text: str, facts: Facts) -> Question:
         each
         for each in parts
         if (not overlaps(each, named) or _is_a_brand(each))
-        and not (each.tag is Tag.METRIC and _is_within(each, whole))
+        and not (each.tag is Tag.SUBJECT and any(one.subject == each.value for one in named))
+        and not (each.tag is Tag.METRIC and (_is_within(each, whole) or _is_a_forecast(each, asked)))
         and not (each.tag is not Tag.METRIC and overlaps(each, sources) and not _dates_results(each, sources))
     ]
-    return _without_false_owners(Question(text, tuple(named), tuple(rest), tuple(asked), wording), facts)
+    question = Question(text, tuple(named), tuple(rest), tuple(asked), wording)
+    return _without_false_owners(_without_false_groups(question), facts)
+
+
+def _without_false_groups(question: Question) -> Question:
+    """In "whose chips did Apple use?", chips are no part of the book."""
+    groups = [each for each in question.named if each.subject and each.subject.is_group]
+    if not groups or question.has(Ask.OURS, Ask.SUPPOSE) or len(question.unread) < (1 if question.listings else 2):
+        return question
+    as_words = [Part(Tag.UNREAD, each.text.casefold(), each.text, each.start, each.end) for each in groups]
+    parts = sorted([*question.parts, *as_words], key=lambda each: each.start)
+    return replace(question, named=tuple(each for each in question.named if each not in groups), parts=tuple(parts))
 
 
 def _asks_in(wording: Wording) -> list[AskWords]:
     return [AskWords(*found) for found in wording.find(ask_phrases())]
 
 
-def _what_did_it(wording: Wording) -> list[AskWords]:
+def _what_did_it(wording: Wording, named: list[NamedSubject]) -> list[AskWords]:
     """ "What knocked Nvidia?" asks why, whatever the verb."""
     first = wording.tokens[:3]
     is_why = (
         len(first) == 3
         and first[0].word == "what"
         and first[1].word.endswith("ed")
-        and first[2].word in ("<co>", "the")
+        and (first[2].word in ("<co>", "the", "my", "our") or overlaps(first[2], named))
     )
     return [AskWords(Ask.WHY, first[0].start, first[1].end)] if is_why else []
 
@@ -102,6 +120,18 @@ def _coming_results(wording: Wording, asked: list[AskWords], parts: list[Part]) 
     ]
     is_of_results = any(each.ask is Ask.RESULTS for each in asked)
     return [AskWords(Ask.WHEN, each.start, each.end) for each in ahead if is_of_results]
+
+
+def _is_a_holding(text: str, named: NamedSubject) -> bool:
+    return text[: named.start].casefold().endswith("the ") and named.text.endswith(" holding")
+
+
+def _forecasts(wording: Wording, parts: list[Part]) -> list[AskWords]:
+    """A company gives a range, or expects, only what it has yet to report."""
+    meant = (all_metrics()[key] for each in parts if each.tag is Tag.METRIC for key in each.value)
+    said = [each for each in wording.tokens if each.word in _OF_A_FORECAST]
+    is_ahead = any(each.timing is Timing.FISCAL for each in meant) and not wording.says("analyst", "street", "i", "we")
+    return [AskWords(Ask.GUIDANCE, each.start, each.end) for each in said if is_ahead]
 
 
 def _rating_firms(text: str, wanted: list[AskWords], mentions: list[NameMention]) -> list[AskWords]:
@@ -146,6 +176,11 @@ def _without_false_owners(question: Question, facts: Facts) -> Question:
         asked = [
             each for each in question.asked if not (each.ask is Ask.OURS and overlaps(each, question.where(Ask.WHICH)))
         ]
+        is_all_held = all(each.subject and each.subject.symbol in facts.held for each in question.listings)
+        if not is_all_held and not question.says("my", "our", "i", "we", "me", "us", "position", "holding"):
+            asked = [each for each in asked if each.ask is not Ask.OURS]
+        elif question.has(Ask.TOGETHER) and question.says("worth"):  # Share prices are not added up.
+            asked += [replace(each, ask=Ask.OURS) for each in question.where(Ask.TOGETHER)]
         question = replace(question, asked=tuple(asked))
     theirs = [each.end + 1 for each in tokens(question.text) if each.word in ("his", "her", "their")]
     question = replace(
@@ -161,6 +196,10 @@ def _without_false_owners(question: Question, facts: Facts) -> Question:
         asked += [AskWords(Ask.FINANCIALS, each.start, each.end) for each in own]
         return replace(question, parts=tuple(each for each in question.parts if each not in own), asked=tuple(asked))
     return question
+
+
+def _is_a_forecast(part: Part, asked: list[AskWords]) -> bool:
+    return part.word == "range" and overlaps(part, [each for each in asked if each.ask is Ask.GUIDANCE])
 
 
 def _is_a_brand(part: Part) -> bool:

@@ -12,6 +12,7 @@ from researchers.consult.agents import QUOTING, Agent, Cause
 from researchers.consult.asks import SOURCES, Ask
 from researchers.consult.question import Question
 from researchers.consult.tasks import tasks_in
+from researchers.consult.wants import Want, want_of
 
 MAX_COMPARED = 6
 COMBINED, COMPARED = "A combined report", "Compare them"
@@ -55,7 +56,10 @@ def route(question: Question, facts: Facts, chosen: Sequence[Agent] = ()) -> Rou
     is_financial = is_financial or (question.is_ours and question.has(Ask.HOLDINGS) and not question.unread)
     if not chosen:
         is_of_a_company = is_known and names_a_source and bool(set(tasks) - {Agent.MARKET, Agent.PORTFOLIO})
-        is_of_a_company = is_of_a_company or (is_known and (question.is_a_what_if or question.says("earnings")))
+        is_of_a_company = is_of_a_company or (
+            is_known and (question.is_a_what_if or question.says("earnings", "reports"))
+        )
+        is_of_a_company = is_of_a_company or (is_known and question.is_of_an_event) or _is_owned(question)
         if question.has(Ask.EVERYDAY) and not is_of_a_company and not question.says("stock", "share", "portfolio"):
             return Routing(_OFF_TOPIC, cause=Cause.OFF_TOPIC)
         if (is_financial or is_known or question.says("buy", "sell")) and _wants_an_opinion(question, tasks, facts):
@@ -65,15 +69,22 @@ def route(question: Question, facts: Facts, chosen: Sequence[Agent] = ()) -> Rou
             reason = f"That asks for {asked}: which should come first, or would you like a combined report?"
             return Routing(reason, cause=Cause.TWO_TASKS, choices=(*_offered(tasks), Choice(label=COMBINED)))
     has_a_ticker = any(each.text.isupper() for each in question.named)
-    is_all_read = not question.unread and len(question.wording.tokens) > 2 and not question.says("about", "who")
+    is_all_read = not question.unread and len(question.wording.tokens) > 2 and not question.says("about", "who", "want")
     if (
         not tasks
         and is_known
         and (is_all_read or question.periods or question.has(Ask.COMPARE) or _is_a_gauge(question))
     ):
         tasks = [Agent.MARKET]
+    if (
+        not tasks
+        and is_known
+        and question.telling
+        and (want_of(question) is not Want.ACCOUNT or question.says("did", "what", "whats", "was", "has"))
+    ):
+        tasks = [Agent.NEWS]
     if tasks and (chosen or is_known or is_financial or has_a_ticker or (question.named and tasks == [Agent.FACTS])):
-        return _unsettled(question, tasks) or Routing(_reason(question, tasks), tuple(tasks))
+        return _unsettled(question, tasks, facts) or Routing(_reason(question, tasks), tuple(tasks))
     if is_known:
         names = words.listed((each.label for each in question.named), MAX_COMPARED)
         reason = (
@@ -92,6 +103,11 @@ def _offered(agents: list[Agent]) -> tuple[Choice, ...]:
     return tuple(Choice(label=each.label, value=each) for each in agents)
 
 
+def _is_owned(question: Question) -> bool:
+    """ "Acme's weather satellite" is no question on the weather."""
+    return any(each.is_known and question.text[: each.end + 2].endswith(("'s", "’s")) for each in question.listings)
+
+
 def _is_a_gauge(question: Question) -> bool:
     return all(
         not each.mention or each.mention.symbol.startswith("^") or "=" in each.mention.symbol for each in question.named
@@ -100,6 +116,9 @@ def _is_a_gauge(question: Question) -> bool:
 
 def _wants_an_opinion(question: Question, tasks: list[Agent], facts: Facts) -> bool:
     """On a call, in a filing or from analysts, a forecast is what somebody else said, which is on the record."""
+    is_of_a_deed = question.says("did", "talks") or (want_of(question) is Want.AMOUNT and len(question.telling) > 1)
+    if is_of_a_deed and not question.says("i", "we", "you", "should"):
+        return False
     is_of_analysts = question.has(Ask.RATINGS, Ask.FIRM) and not question.says("your", "you")
     if question.has(Ask.ADVICE) and not is_of_analysts and not question.says("know", "read"):
         return True
@@ -107,23 +126,25 @@ def _wants_an_opinion(question: Question, tasks: list[Agent], facts: Facts) -> b
         return False
     if tasks == [Agent.PORTFOLIO] and (question.has(Ask.SUPPOSE, Ask.TRADE) or question.says("dividend")):
         return False
+    if question.telling and question.listings and want_of(question) in (Want.NAME, Want.TIME):
+        return False  # "Under which law is it about to be fined?" is in the papers.
     is_far_ahead = any((each.year or 0) > facts.today.year + 2 for each in question.periods)
     return is_far_ahead or (question.has(Ask.FORECAST) and not question.says("report*") and Agent.CALL not in tasks[1:])
 
 
-def _unsettled(question: Question, agents: list[Agent]) -> Routing | None:
+def _unsettled(question: Question, agents: list[Agent], facts: Facts) -> Routing | None:
     """The specialist is settled. What is left is whether the company and the period are."""
     listings = question.listings
     names = words.listed((each.label for each in listings), MAX_COMPARED)
     if not question.named and not _needs_no_company(question, agents):
         reason = f"For which company would you like {words.listed(each.subject for each in agents)}?"
-        return Routing(reason, cause=Cause.NO_COMPANY, undecided=len(question.unread) > 1)
+        return Routing(reason, cause=Cause.NO_COMPANY, undecided=len(question.unread) > 1 or question.has_a_name)
     if group := next((each for each in listings if name_key(each.text) in _GROUPS), None):
         reason = f"Several listed companies are called {group.text.title()}: which one do you mean?"
         return Routing(reason, cause=Cause.WHICH_COMPANY)
     is_compared = question.has(Ask.COMPARE, Ask.SURPRISE, Ask.MOST, Ask.LEAST, Ask.WHICH) or question.says("or", "both")
     is_compared = is_compared or question.has(Ask.TOGETHER, Ask.CORRELATION)
-    is_compared = is_compared or (agents == [Agent.NEWS] and question.is_of_a_relation)
+    is_compared = is_compared or (agents == [Agent.NEWS] and _are_in_one_story(question, facts))
     if len(listings) > MAX_COMPARED or (len(listings) > 1 and not is_compared and agents != [Agent.PORTFOLIO]):
         choices = tuple(Choice(label=each.label, value=each.text) for each in listings[:8])
         asking = Routing("", cause=Cause.SEVERAL_COMPANIES, choices=choices)
@@ -137,6 +158,13 @@ def _unsettled(question: Question, agents: list[Agent]) -> Routing | None:
         reason = f"Which period do you mean by “{question.text[vague.start : vague.end]}”, such as FY2023 or Q2 FY2024?"
         return Routing(reason, cause=Cause.WHICH_PERIOD)
     return None
+
+
+def _are_in_one_story(question: Question, facts: Facts) -> bool:
+    """Beside a name that the desk follows, one that it does not is a topic."""
+    followed = [bool(each.subject and facts.instrument(each.subject.symbol)) for each in question.listings]
+    is_said = question.is_of_a_relation or question.telling or question.says("between", "with", "working", "talks")
+    return bool(is_said or sorted(followed) == [False, True])
 
 
 def _needs_no_company(question: Question, agents: list[Agent]) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
-from research.language.period_arithmetic import joined
-from research.language.periods import Frame
+from research.language.period_arithmetic import DAY, joined, since
+from research.language.periods import Frame, Period
 from research.language.reading import Part, Tag
-from research.language.tokens import Token, tokens
+from research.language.tokens import Token, tokens, words
 from researchers.consult.asks import Ask, AskWords, Placed, Wording, covers, metric_phrases, overlaps
 
 # Inside one of these, a word is no metric and no direction.
@@ -27,15 +27,59 @@ _OF_A_GRAIN = (Ask.MOST, Ask.LEAST, Ask.COUNT, Ask.AVERAGE)
 
 
 def as_asked(
-    text: str, parts: Sequence[Part], names: Sequence[Placed], asked: Sequence[AskWords], last_close: date
+    text: str, parts: Sequence[Part], names: Sequence[Placed], asked: Sequence[AskWords], today: date, last_close: date
 ) -> list[Part]:
     phrases = [each for each in asked if each.ask in _SET_PHRASES and " " in text[each.start : each.end]]
+    scenes = [each for each in phrases if " into " in text[each.start : each.end]]
     read = [
-        _plain(each) if each.tag in (Tag.METRIC, Tag.DIRECTION) and covers(phrases, each) else each
+        _plain(each)
+        if covers(scenes if each.tag is Tag.PERIOD else phrases * (each.tag in (Tag.METRIC, Tag.DIRECTION)), each)
+        else each
         for each in _with_own_metrics(text, parts, names)
     ]
     read = list(_without_grains(read, any(each.ask in _OF_A_GRAIN for each in asked)))
-    return _with_as_of(text, _without_scenery(text, read), last_close)
+    read = _without_scenery(text, _from_a_close(text, _with_first_days(text, read), today))
+    return _with_as_of(text, read, last_close)
+
+
+def _from_a_close(text: str, parts: list[Part], today: date) -> list[Part]:
+    """In "how far is it off its 10 July close?", the close is where a change starts."""
+    periods = [each for each in parts if each.tag is Tag.PERIOD]
+    if len(periods) == 1 and periods[0].word.startswith("since"):
+        return [_plain(each) if _is_the_close(each) and each.start == periods[0].end + 1 else each for each in parts]
+    if len(periods) != 1 or periods[0].value.frame is not Frame.DAY:
+        return parts
+    day, lead = periods[0], words(text[: periods[0].start])
+    while lead and lead[-1] in ("its", "the", "their", "on", "close", "of"):
+        lead.pop()
+    is_a_distance = Wording(text).says("far", "up", "down", "change*", "move*", "return*")
+    if lead[-1:] != ["since"] and not (lead[-1:] in (["off"], ["from"], ["above"], ["below"]) and is_a_distance):
+        return parts
+    if any(each.tag is Tag.METRIC and each.word in ("high", "low", "peak", "top") for each in parts):
+        return parts
+    return [
+        replace(each, value=since(day.value, today)) if each is day else _plain(each) if _is_the_close(each) else each
+        for each in parts
+    ]
+
+
+def _with_first_days(text: str, parts: list[Part]) -> list[Part]:
+    """A figure "at the start of July" is June's last. An event then is in July's first days."""
+
+    def is_a_start(part: Part) -> bool:
+        is_said = part.word.startswith(("start", "beginning")) and text[: part.start].casefold().endswith("at the ")
+        return part.tag is Tag.PERIOD and is_said and part.value.frame is Frame.DAY
+
+    if any(each.tag is Tag.METRIC and not each.word.startswith("rating") for each in parts) or Wording(text).says(
+        "where", "trade*"
+    ):
+        return parts
+    return [
+        replace(each, value=Period.between(each.value.end + DAY, each.value.end + 7 * DAY))
+        if is_a_start(each)
+        else each
+        for each in parts
+    ]
 
 
 def main_sentence(text: str) -> list[Token]:
@@ -108,7 +152,11 @@ def _with_as_of(text: str, parts: list[Part], last_close: date) -> list[Part]:
         elif part.tag is Tag.PERIOD and is_as_of:
             earlier = [n for n in range(index) if parts[n].tag is Tag.PERIOD]
             is_latest = part.value.end >= last_close if part.value.frame is Frame.DAY else part.value.count == 1
-            if earlier and not is_latest and parts[earlier[-1]].value.frame is Frame.TO_DATE:
+            if (earlier and not is_latest and parts[earlier[-1]].value.frame is Frame.TO_DATE) or (
+                earlier
+                and parts[earlier[-1]].value.frame is Frame.DAY
+                and lead.endswith(("through", "thru", "to", "until"))
+            ):
                 parts[earlier[-1]] = replace(parts[earlier[-1]], value=joined(parts[earlier[-1]].value, part.value))
                 parts[index] = _plain(part)
             elif is_latest and part.value.frame in (Frame.DAY, Frame.SESSIONS) and part.word != "today":

@@ -14,6 +14,7 @@ from research.language.tokens import tokens
 from researchers.consult.agents import QUOTING, Agent
 from researchers.consult.asks import SOURCES, Ask, hint_phrases
 from researchers.consult.question import Question
+from researchers.consult.wants import Want, want_of
 
 _JOINTS = frozenset(", ; ? . & + and also plus then n along well".split())
 _BEFORE_A_TOPIC = frozenset("about regarding on covering cover covers including focusing related identify".split())
@@ -34,11 +35,15 @@ class _Sign(NamedTuple):
 def tasks_in(question: Question) -> list[Agent]:
     """The distinct tasks, in the order asked. Empty where the words name none."""
     signs = _signs(question)
+    if question.is_on_a_story or _asks_for_a_name(question, {each.agent for each in signs}):
+        return [Agent.NEWS]
+    if question.listings and question.says("new") and question.says("dividend", "buyback") and not question.is_ours:
+        return [Agent.NEWS]  # No statement has it yet.
     if question.says("filed") and not question.has(Ask.SAID) and "+suit" in ideas_in(question.text) and len(signs) == 1:
         return [Agent.NEWS]  # With a court, not with the SEC.
     if question.says("who", "who's") and question.has(Ask.BOSS) and question.says("new", "next", "incoming"):
         return [Agent.NEWS]
-    if not signs and (question.is_of_a_relation or _asks_who_or_what_did_it(question)):
+    if (not signs and (question.is_of_a_relation or _asks_who_or_what_did_it(question))) or _is_between_two(question):
         return [Agent.NEWS]
     if _is_for_the_portfolio(question, {each.agent for each in signs}):
         return [Agent.PORTFOLIO]
@@ -52,6 +57,8 @@ def tasks_in(question: Question) -> list[Agent]:
 
 
 def asks_why_it_moved(question: Question) -> bool:
+    if question.is_on_a_story:
+        return False
     is_of_a_figure = any(_agent_of(each) in (Agent.STATEMENTS, Agent.CALL) for each in question.firm_metrics)
     has_moved = question.direction or question.says("weak*", "strong", "move*", "do*", "react*", "underperform*", "hit")
     has_moved = has_moved or (question.has(Ask.WHY) and question.says("going"))
@@ -104,11 +111,15 @@ def _is_for_the_portfolio(question: Question, sources: set[Agent]) -> bool:
         return False
     if question.listings:
         has_own_metric = any(each.of != Of.COMPANY for meant in question.metrics for each in meant)
-        return (
+        has_own_metric = has_own_metric or question.is_of_income
+        is_felt = question.says("me", "us") and question.says("cost*", "make", "made", "lose", "lost", "hurt")
+        return is_felt or (
             not sources or has_own_metric or any(each.is_ours for each in question.named) or question.has(Ask.SUPPOSE)
         )
     is_of_results = question.has(Ask.WHEN, Ask.RESULTS) and not question.metrics
-    if (is_of_results and not question.has(Ask.MOST, Ask.LEAST)) or question.says("anything", "miss*"):
+    if (is_of_results and not question.has(Ask.MOST, Ask.LEAST)) or (
+        question.says("anything", "miss*") and not question.sides
+    ):
         return bool(question.tagged(Tag.DIRECTION) or question.has(Ask.PERFORMANCE, Ask.IN_MONEY))
     return bool(
         question.named
@@ -125,6 +136,9 @@ def _starts_a_task(question: Question, group: list[_Sign], before: _Sign, sign: 
     between = [each.word for each in tokens(question.text[before.end : sign.start])]
     if before.agent is sign.agent or not (joints := [place for place, word in enumerate(between) if word in _JOINTS]):
         return False
+    is_guided = {before.agent, sign.agent} == {Agent.STATEMENTS, Agent.CALL} and question.has(Ask.GUIDANCE)
+    if is_guided and all(between[each] in ",.?" for each in joints):
+        return False  # "Capex, latest guidance?"
     clause = set(between[joints[-1] :])
     if sign.agent in QUOTING and clause & _BEFORE_A_SOURCE and not set(between) & _ANOTHER_REQUEST:
         return False  # "Revenue and margins on the call": the source covers the list before it.
@@ -217,10 +231,41 @@ def _asks_who_or_what_did_it(question: Question) -> bool:
         return opening[0] in _SOMEBODY and question.has(Ask.BOSS) and not _hinted(question)
     wants_a_name = not _SOMEBODY.isdisjoint(opening) or (opening[0] == "which" and len(question.listings) == 1)
     is_its_doing = opening[0] == "what" and unread[0].start == main[1].start and unread[0].word.endswith("ed")
-    is_of_a_figure = question.direction or opening[0] in ("where", "how")
+    is_of_a_figure = question.direction or opening[0] in ("where", "how") or question.has(Ask.IN_PERCENT)
     is_an_event = not is_of_a_figure and bool(ideas_in(" ".join(each.text for each in unread), firm_only=False))
     is_an_event = is_an_event or "+layoffs" in ideas_in(question.text)  # "Cutting jobs" has a direction too.
     return bool(wants_a_name or is_its_doing or is_an_event) and _hinted(question) in (None, Agent.MARKET, Agent.NEWS)
+
+
+def _asks_for_a_name(question: Question, sources: set[Agent]) -> bool:
+    """No figure answers "who?" or "which?", unless it is a choice among the names given or held."""
+    if want_of(question) is not Want.NAME or not question.listings or not question.telling:
+        return False
+    is_a_choice = len(question.listings) > 1 and not question.is_of_a_relation
+    is_of_a_figure = question.says("where") and not question.is_of_an_event and not question.says("did", "going")
+    is_of_the_book = any(each.word in ("i", "we", "my", "our", "me", "us") for each in question.main_sentence)
+    is_of_the_book = is_of_the_book and question.is_ours
+    is_of_a_filing = Agent.FILINGS in sources and not (question.says("filed") and question.says("for"))
+    is_of_the_profile = _hinted(question) is Agent.FACTS and len(question.telling) < 2
+    has_a_source = is_of_a_filing or is_of_the_profile or sources & {Agent.CALL, Agent.VALUATION}
+    is_of_prices = question.firm_metrics and len(question.telling) < 2 and not question.says("who", "whom")
+    return not (is_a_choice or is_of_a_figure or is_of_the_book or has_a_source or is_of_prices)
+
+
+def _is_between_two(question: Question) -> bool:
+    """It names two companies, and asks of something that befell them both, and not for a figure of each."""
+    if len(question.listings) != 2 or question.has(Ask.OURS, Ask.TRADE, Ask.SUPPOSE):
+        return False
+    if want_of(question) in (Want.NAME, Want.AMOUNT) and (question.is_of_an_event or len(question.telling) > 1):
+        return True
+    is_joint = question.says("between", "with") and question.has(Ask.HAPPENED) and not question.periods
+    is_joint = (
+        is_joint
+        or question.says("working", "talks")
+        or (question.says("what", "did", "is", "was", "are") and bool(question.telling))
+    )
+    has_a_figure = question.firm_metrics or question.direction or question.has(*SOURCES, Ask.COMPARE, Ask.RESULTS)
+    return is_joint and not has_a_figure
 
 
 def _is_under_way(question: Question) -> bool:

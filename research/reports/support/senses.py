@@ -3,7 +3,7 @@
 A family is a few senses of which a sentence can mean only one: won or lost, above or below, March or April.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from research.language.directions import direction_of
@@ -109,6 +109,14 @@ _SYNONYMS = """
     netherlands dutch
     germany german
     india indian
+    ireland irish
+    italy italian
+    spain spanish
+    korea korean
+    israel israeli
+    canada canadian
+    australia australian
+    russia russian
     europe european eu brussels
     uk britain british
 """
@@ -169,6 +177,13 @@ def sense_of(word: str, before: str = "") -> Sense:
     if known := _table().get(stem(word)):
         return known
     return {1: RISE, -1: FALL}.get(direction_of(word, before)) or Sense("", stem(word))
+
+
+@lru_cache(maxsize=1000)
+def of_one_sense(word: str) -> tuple[str, ...]:
+    """The stems of the words that say what this one does."""
+    sense = _table().get(stem(word))
+    return tuple(each for each, its in _table().items() if its == sense and len(each) > 1)
 
 
 def is_event(sense: Sense) -> bool:

@@ -3,29 +3,31 @@
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
+from itertools import islice
 
 from rapidfuzz import fuzz
 
 from research.analysts.consensus import RECENT
+from research.analysts.feed import change_in
 from research.analysts.models import Report
 from research.analysts.names import firm_key, name_key, shown_name
-from research.analysts.ratings import Action
+from research.analysts.ratings import SCALE, Action
 from research.core import words
 from research.core.clock import end_of
 from research.facts import Fact, NoFactError, Unit
 from research.facts.changes import derived
-from research.language.periods import LATEST
+from research.language.periods import LATEST, Frame
 from research.language.reading import Tag
 from research.language.subjects import Subject
 from researchers.consult.asks import Ask
 from researchers.consult.findings import Findings, Inquiry
-from researchers.consult.specialists import news
 from researchers.consult.specialists.wording import period_of
+from researchers.consult.wants import rating_changes_asked
 
 _CONSENSUS = ("mean_target", "to_mean_target", "lowest_target", "highest_target", "bullish", "neutral", "bearish")
-_OF_A_RATING = """analyst analysts street wall buy sell hold target targets consensus firms brokers cover covers
-covering downside implied implies imply upgrade upgraded downgrade downgraded think thinks stance set cut raised
-published action note""".split()
+_OF_A_RATING = """analyst analysts street wall buy sell hold target targets consensus firm firms broker brokers
+cover covers covering downside implied implies imply upgrade upgraded downgrade downgraded think thinks stance set
+cut raised published action note""".split()
 _SAME_FIRM = (
     {"baml", "bofa", "bankofamerica", "merrill"},
     {"jpm", "jpmorgan"},
@@ -33,7 +35,7 @@ _SAME_FIRM = (
     {"gs", "goldmansachs"},
     {"db", "deutschebank"},
 )
-_LOOKED_BACK, _TOLD = timedelta(days=730), 3
+_LOOKED_BACK, _OVERNIGHT, _TOLD = timedelta(days=730), timedelta(days=1), 3
 
 
 def tell_analysts(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
@@ -41,14 +43,17 @@ def tell_analysts(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
     others = [each for each in question.unread if each.word not in _OF_A_RATING]
     firms = [question.text[each.start : each.end] for each in question.where(Ask.FIRM)]
     typed = [each.removesuffix("'s").removesuffix("’s") for each in firms or [" ".join(o.text for o in others)] if each]
-    if typed and question.has(Ask.RATINGS, Ask.FIRM):
+    if typed and question.has(Ask.RATINGS, Ask.FIRM) and (firms or not question.says("who", "which")):
         for name in typed:
             _tell_one(inquiry, subject, name, found)
         found.unused += [each.text for each in others if firms]
-    elif question.says("upgrade*", "downgrade*", "action", "note", "change*") or (
-        question.says("latest", "last", "recent") and not question.says("consensus", "mean", "average")
+    elif (
+        rating_changes_asked(question)
+        or question.says("action", "note", "change*")
+        or (question.says("latest", "last", "recent") and not question.says("consensus", "mean", "average"))
     ):
         _tell_latest(inquiry, subject, found)
+        found.unused += [each.text for each in others]
     else:
         _tell_consensus(inquiry, subject, found)
         found.unused += [each.text for each in others]
@@ -92,36 +97,53 @@ def _target(inquiry: Inquiry, close: Fact, value: Decimal, report: Report) -> Fa
     return derived("price target", value / factor, Unit.PRICE, (close,))
 
 
+def _change_in(report: Report) -> tuple[str, str]:
+    """Many sources give only the two ratings, and no word for the change."""
+    return (change_in(report) if report.grade in SCALE else None) or ("", "")
+
+
+def _last_firm(report: Report) -> str:
+    theirs = Report.objects.known(report.known_at).filter(bylines__analyst__in=report.bylines.values("analyst"))
+    return theirs.exclude(firm="").newest_first().values_list("firm", flat=True).first() or ""
+
+
 def _tell_report(inquiry: Inquiry, subject: Subject, report: Report, found: Findings) -> None:
     authors = words.listed(shown_name(each.analyst.name) for each in report.bylines.all() if not each.analyst.is_firm)
     firm = report.firm if len(report.firm) < 5 else shown_name(report.firm)
     who = f"{firm} ({authors})" if firm and authors else firm or authors or "A firm"
-    did = {Action.UP.value: "upgraded {} to", Action.DOWN.value: "downgraded {} to"}.get(report.action, "rated {}")
+    if authors and not firm and (earlier := _last_firm(report)):
+        who += f" (last known at {earlier if len(earlier) < 5 else shown_name(earlier)})"
+    action, prior = _change_in(report)
+    did = {Action.UP.value: "upgraded {} to", Action.DOWN.value: "downgraded {} to"}.get(action, "rated {}")
     said = f"{did.format(subject.name)} {report.rating}" if report.rating else f"wrote on {subject.name}"
+    said += f" from {prior}" * bool(prior and action != Action.FIRST)
     text, close, told = f"{who} {said} on {words.day(report.day, year=True)}", inquiry.facts.get("close", subject), []
     if report.target and close:
         told.append(target := _target(inquiry, close, report.target, report))
         told.append(gap := derived("distance to the target", target.value / close.value - 1, Unit.RATIO, (close,)))
         text += f", with a target of {target.shown}" + " in today's shares" * (target.value != report.target)
         text += f", {words.percent(abs(gap.value))} {'above' if gap.value > 0 else 'below'} the last close"
+    if report.target and close and report.prior_target not in (None, report.target):
+        told.append(before := _target(inquiry, close, report.prior_target or report.target, report))
+        text += f". The target before was {before.shown}"
     source = inquiry.facts.get("bullish", subject)
     found.tell(f"{text}.", *told, refs=found.refs_of(source) if source else ())
 
 
 def _tell_latest(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
-    question, start = inquiry.question, inquiry.period.start
-    wanted = [action for action in (Action.UP, Action.DOWN) if question.says(f"{action}grade*")]
-    reports = [each for each in _reports(inquiry, subject) if not start or each.day >= start]
-    if not (reports := [each for each in reports if each.action in wanted or not wanted]):
+    question, period = inquiry.question, inquiry.period
+    start = period.start or inquiry.facts.today - (_OVERNIGHT if period.frame is Frame.LIVE else _LOOKED_BACK / 2)
+    wanted = rating_changes_asked(question)
+    reports = [each for each in _reports(inquiry, subject) if each.day >= start]
+    if not (reports := list(islice((each for each in reports if not wanted or _change_in(each)[0] in wanted), _TOLD))):
         kind = " or ".join(each.label.lower() for each in wanted) or "rating"
         found.lack(f"The desk's ratings hold no {kind} of {subject.name} for that period.")
         found.uses(Ask.WHEN, Tag.PERIOD)
-        return news.gather(inquiry, found) if wanted else None
+        return
     found.reads("the latest ratings")
     found.uses(Ask.WHEN, Tag.PERIOD)
-    for report in reports[:_TOLD]:
+    for report in reports:
         _tell_report(inquiry, subject, report, found)
-    return None
 
 
 def _tell_consensus(inquiry: Inquiry, subject: Subject, found: Findings) -> None:

@@ -57,7 +57,8 @@ def gather(inquiry: Inquiry, found: Findings) -> None:
                 releases.tell_results(inquiry, instrument, year, quarter, found)
             releases.quote_release(inquiry, instrument, year, quarter, found)
     found.reads("guidance" if question.has(Ask.GUIDANCE) else "the call" if wants_words else "results")
-    found.unused += [each.label for each in question.periods[1:] if each.frame is not Frame.EARLIER]
+    asked = [each for each in question.periods if each.frame not in (Frame.EARLIER, Frame.AHEAD)]
+    found.unused += [each.label for each in asked[1:]]
     return None
 
 
@@ -136,6 +137,7 @@ def _quote_call(transcript: Document, inquiry: Inquiry, found: Findings) -> None
     if found.period and is_alone and transcript.period not in found.period and not inquiry.question.has(Ask.GUIDANCE):
         return found.lack("The desk has no transcript of that call. You can upload one.")
     found.covers(transcript.period)
+    found.uses(*[Ask.BOSS] * bool(result.speakers or result.missing_role))
     if result.missing_role:
         found.lack(f"The transcript gives nobody the title of {result.missing_role}, so all speakers were searched.")
     if not result.said:

@@ -13,6 +13,7 @@ from research.language.subjects import Subject
 from research.language.tokens import stems
 from researchers.consult.asks import Ask
 from researchers.consult.findings import Findings, Inquiry
+from researchers.consult.question import Question
 from researchers.consult.specialists import comparison, passages, quarters, ratios, releases, series, sessions
 from researchers.consult.specialists.meanings import asks_of_a_change, basis_of, metrics_meant, periods_meant
 from researchers.consult.specialists.wording import period_of, tell_distance, tell_fact, tell_needed
@@ -173,6 +174,8 @@ def _tell(inquiry: Inquiry, fact: Fact, found: Findings) -> None:
     is_by_amount = question.has(Ask.IN_MONEY) and (asks_of_a_change(question) or question.has(Ask.COMPARE))
     if is_by_amount and metric.timing is Timing.FISCAL and (before := earlier(facts, fact, basis)):
         _tell_change(before, fact, found)
+    if metric.key == "market_value" and question.direction and (start := _at_the_start(inquiry, fact)):
+        _tell_change(start, fact, found)
     if metric.key in ("change", "total_return") and question.has(Ask.BOUGHT):
         _tell_stake(inquiry, fact, found)
     tell_fact(found, facts, fact, basis)
@@ -180,6 +183,15 @@ def _tell(inquiry: Inquiry, fact: Fact, found: Findings) -> None:
         tell_distance(found, facts, fact)
     found.uses(*_DONE_BY.get(metric.key.split("_")[-1], ()), *_DONE_BY.get(metric.key, ()))
     found.uses(*[Ask.SHARE_OF] * (fact.unit in (Unit.RATIO, Unit.POINTS)), *[Ask.TOGETHER] * (not fact.subject.symbol))
+
+
+def _at_the_start(inquiry: Inquiry, level: Fact) -> Fact | None:
+    """At the close before the period that is asked about, or before the last session."""
+    instrument, first = inquiry.facts.instrument(level.subject.symbol), inquiry.period.start or level.period.end
+    if not (instrument and first):
+        return None
+    eve = instrument.calendar.shift(instrument.calendar.first_after(first - timedelta(days=1)), -1)
+    return inquiry.facts.get(level.metric.key, level.subject, Period.on(eve))
 
 
 def _tell_stake(inquiry: Inquiry, change: Fact, found: Findings) -> None:
@@ -212,8 +224,11 @@ def _tell_parts(inquiry: Inquiry, subject: Subject, metric: Metric, found: Findi
         for period in periods_meant(inquiry, each)
         for fact in _parts(inquiry, each, subject, period)
     ]
-    fitting = [each for each in every if wanted <= set(stems(each.part))]
+    # "Auto" is Automotive.
+    fitting = [each for each in every if all(f" {word}" in f" {' '.join(stems(each.part))}" for word in wanted)]
     exact = [each for each in fitting if wanted == set(stems(each.part))]
+    if fitting and wanted and not exact and _is_a_name_of_its_own(inquiry.question, fitting):
+        return False
     for fact in exact or fitting:
         if inquiry.question.has(Ask.SHARE_OF):
             ratios.tell_against(fact, facts.require(fact.metric.part_of, subject, fact.period), found)
@@ -221,6 +236,13 @@ def _tell_parts(inquiry: Inquiry, subject: Subject, metric: Metric, found: Findi
         found.reads(fact.what if wanted else f"{metric.label} by segment")
         found.covers(period_of(fact))
     return bool(fitting)
+
+
+def _is_a_name_of_its_own(question: Question, parts: list[Fact]) -> bool:
+    """ "Microsoft Cloud" is not Intelligent Cloud, though "Google Cloud" is a segment and "Google's cloud" that one."""
+    first, name = question.unread[0], question.named[0]
+    is_joined = first.start == name.end + 1 and not any(each.part.casefold().startswith(first.word) for each in parts)
+    return is_joined and not any(name.text.casefold() in each.part.casefold() for each in parts)
 
 
 def _parts(inquiry: Inquiry, metric: Metric, subject: Subject, period: Period) -> list[Fact]:

@@ -18,6 +18,7 @@ from research.sync import kinds
 from research.sync.gaps import absence
 from researchers.consult.asks import Ask, phrases_of
 from researchers.consult.findings import Findings, Inquiry, Quoted, whose
+from researchers.consult.specialists import insiders
 from researchers.engine.tools.quoting import show_filing
 
 SHOWN = 8
@@ -55,6 +56,13 @@ def gather(inquiry: Inquiry, found: Findings) -> None:
     question = inquiry.question
     # The figures say how a company names its fiscal years.
     inquiry.fetch(kinds.FILINGS, *[kinds.FACTS] * bool(inquiry.period.year or inquiry.period.quarters))
+    is_of_trades = question.says("insider") or (
+        question.says("exec", "executive", "director", "ceo", "cfo")
+        and question.says("sold", "sell*", "bought", "buying")
+    )
+    told = [insiders.tell_trades(inquiry, each, found) for each in inquiry.instruments] if is_of_trades else []
+    if any(told):
+        return
     forms = list(question.wording.find(_ASKED_FORMS))
     labels, rest = list(dict.fromkeys(label for label, _, _ in forms)), question.words_without(Ask.CONTINUES)
     typed = {word for _, start, end in forms for word in words_in(question.text[start:end])}
@@ -117,7 +125,7 @@ def _is_in(filing: Filing, period: Period, inquiry: Inquiry, calendar: FiscalCal
 
 def _none(instrument: Instrument, label: str, inquiry: Inquiry) -> str:
     if label == "insider's report" and not instrument.filings.filter(form="4").exists():
-        return f"The desk has no insiders' reports of {instrument}: it does not fetch Forms 3, 4 and 5 from the SEC."
+        return f"The desk has no insiders' reports of {instrument}: it reads Form 4s of the last six months only."
     known, period = instrument.filings.filter(accepted_at__lte=inquiry.now), inquiry.period
     if first := known.order_by("filed_on").values_list("filed_on", flat=True).first():
         if label == "10-Q" and period.quarters == (4,):

@@ -59,10 +59,11 @@ _TURNS_INTO = {
     "return": ("total_return", "return_on_cost", "contribution"),
     "gain": ON_COST,
     "price_volatility": ("period_volatility",),
-    "dividend": ("dividend_paid",),
+    "dividend": ("dividend_paid", "dividends_received", "dividends_due"),
     "relative_volume": ("volume",),
+    "dividend_paid": ("dividends_received", "dividends_due"),
     "revenue": ("segment_revenue",),
-    "cost": ON_COST,
+    "cost": (*ON_COST, "gain"),
 }
 _UNITS = {Unit.MONEY: (Unit.MONEY, Unit.PRICE), Unit.RATIO: (Unit.RATIO, Unit.POINTS)}
 
@@ -106,6 +107,15 @@ def metrics_meant(inquiry: Inquiry, subject: Subject) -> list[list[Metric]]:
         fitting = [declared("quantity"), *(each for each in fitting if question.says("and") and each)]
     if question.has(Ask.BREAKEVEN):
         fitting = [declared("cost_per_share")]
+    if is_held and question.is_of_income:
+        fitting = [declared("dividends_due" if question.says("will", "next") else "dividends_received")]
+    if (
+        is_held
+        and question.periods
+        and question.says("cost*")
+        and (question.says("me", "us") or question.has(Ask.FELL) or question.says("did"))
+    ):
+        fitting = [declared("gain")]
     is_financials = question.has(Ask.FINANCIALS) and Agent.STATEMENTS not in inquiry.others
     is_financials = is_financials and not (question.firm_metrics and question.says("on", "in", "from", "per"))
     if is_financials and not subject.is_book:
@@ -189,17 +199,25 @@ def _fitting(meant: list[Metric], subject: Subject, question: Question, is_held:
 def _unnamed(inquiry: Inquiry, subject: Subject, is_held: bool) -> list[Metric]:
     question = inquiry.question
     is_over_time = asks_of_a_change(question) or question.has(Ask.PERFORMANCE, Ask.COMPARE, Ask.SURPRISE)
+    is_over_time = is_over_time and (asks_of_a_change(question) or not question.has(Ask.TOGETHER))
+    if is_held and subject.symbols and question.has(Ask.SHARE_OF) and any(each.is_ours for each in question.named):
+        return declared("weight") if not (question.periods and is_over_time) else declared("contribution")
     if is_held and question.says("pay", "buy", "shorted"):
         return declared("cost_per_share", "cost") if subject.symbol else declared("cost")
     if (
         subject.is_book
-        and question.says("nav", "assets", "aum", "liq*", "running")
+        and question.says("nav", "assets", "aum", "liq*", "running", "value")
         and not question.has(Ask.PERFORMANCE, Ask.COMPARE)
         and (not question.direction or question.says("after"))
     ):
-        return declared("value", "gain")
+        return declared("value", *["gain"] * (not question.periods))
     if is_held and question.periods:
-        return declared("return" if subject.is_book else "gain")
+        is_of_a_time = subject.is_book and not is_over_time and not any(map(is_a_span, question.periods))
+        return (
+            declared("value", "return")
+            if is_of_a_time and question.says("where")
+            else declared("return" if subject.is_book else "gain")
+        )
     if is_held and is_over_time and question.says("overall", "total", "all", "altogether", "inception", "far"):
         return declared(*ON_COST)
     if is_held and (is_over_time or question.says("make", "making", "lose", "losing")):

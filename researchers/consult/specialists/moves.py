@@ -6,13 +6,15 @@ from math import sqrt
 
 from research.companies.results import quarterly_results
 from research.core import symbols, words
+from research.core.calendar import calendar_for
 from research.core.charts import Mark
+from research.core.clock import end_of
 from research.facts import Fact, Facts, NoFactError
 from research.facts.fetching import fetch_for
-from research.feed.models import StoryKind
-from research.feed.stories import stories_about, stories_behind
+from research.feed.models import Item, Kind, StoryKind
+from research.feed.stories import stories_about, stories_behind, stories_of
 from research.feed.story import Story, says_little
-from research.language.periods import Period
+from research.language.periods import Frame, Period
 from research.language.reading import Tag
 from research.language.subjects import BOOK, Subject
 from research.market.models import Instrument
@@ -25,7 +27,7 @@ from researchers.consult.specialists.meanings import declared, periods_meant
 from researchers.consult.specialists.wording import during, period_of, tell_fact
 
 SPANS = (1, 5, 20, 60)  # In sessions.
-DAYS_TOLD = 3
+DAYS_TOLD, _MOST_READ = 3, 200
 _GRAVE = {
     False: (StoryKind.LEGAL, StoryKind.OUTAGE, StoryKind.GUIDANCE, StoryKind.MANAGEMENT),
     True: (StoryKind.DEAL, StoryKind.CAPITAL, StoryKind.GUIDANCE, StoryKind.PRODUCT),
@@ -43,6 +45,8 @@ def explain(inquiry: Inquiry, found: Findings) -> None:
     unread = [each for each in inquiry.question.unread if not (is_a_verb and each.start in verbs)]
     found.unused += [each.text for each in unread if each.word not in _OF_A_MOVE]
     for subject, instrument in zip(inquiry.listings, inquiry.instruments, strict=False):
+        if _tell_the_night(inquiry, instrument, found):
+            continue
         try:
             change = _move_meant(inquiry, subject, found)
         except NoFactError as error:
@@ -59,6 +63,27 @@ def explain(inquiry: Inquiry, found: Findings) -> None:
         marks = [Mark(each.period.end, each.shown) for each in days if each.period.end]
         found.chart = sessions.price_chart(inquiry.facts, change, marks)
     found.lack("A story is given where its timing and direction fit the move. That does not prove it the cause.")
+
+
+def _tell_the_night(inquiry: Inquiry, instrument: Instrument, found: Findings) -> bool:
+    """Before today has a price, "why is it up this morning?" is about what has come since the close."""
+    period, facts, calendar = inquiry.period, inquiry.facts, instrument.calendar
+    is_of_today = period.frame is Frame.LIVE or period.start == facts.today
+    if not is_of_today or facts.get("change", instrument.symbol, period):
+        return False
+    close = calendar.close_at(calendar.last_completed(inquiry.now))
+    every = (each.between(close) for each in stories_about([instrument], close, inquiry.now))
+    if not (since := [each for each in every if each and instrument.symbol in each.symbols]):
+        return False
+    found.say(
+        f"{facts.subject(instrument.symbol).name} has no price yet today. This has come since its last close.",
+        instrument,
+    )
+    for story in since[:2]:
+        stories.tell_story(story.on_the_move(Decimal(inquiry.question.direction)) or story, instrument, found)
+    found.covers("since the last close")
+    found.uses(Tag.PERIOD)
+    return True
 
 
 def _move_meant(inquiry: Inquiry, subject: Subject, found: Findings) -> Fact:
@@ -115,18 +140,22 @@ def _tell_day(
         stories.search_span(instrument, start, end, inquiry.now)  # Before saying that nothing explains it.
         behind = stories_behind(instrument, day, float(move.value), inquiry.now)
     results = [each for each in quarterly_results(instrument, inquiry.now) if start < each.at <= end]
+    nearest = [] if behind else _nearest_stories(instrument, start, end, move.value)
+    after_results = f", the first session after its results of {words.day(results[0].day)}" if results else ""
     if is_one_of_several:
         unexplained = "" if behind or results else ", and no news that the desk has explains it"
-        found.tell(f"{move.subject.name} moved {move.shown} {during(move)}{unexplained}.", move)
-    if results:
-        found.say(f"That was the first session after its results of {words.day(results[0].day)}.", instrument)
+        found.tell(f"{move.subject.name} moved {move.shown} {during(move)}{after_results}{unexplained}.", move)
+    elif not (behind or results):
+        found.say(f"No news that the desk has on {move.subject.name} explains {words.day(day)}.", instrument)
     for story in behind[: 1 if is_one_of_several else 3]:
         on_the_move = story.on_the_move(move.value) if story.is_results_of(instrument.symbol) else None
         stories.tell_story(on_the_move or story, instrument, found)
-    if not (behind or results or is_one_of_several):
-        found.say(f"No news that the desk has on {move.subject.name} explains {words.day(day)}.", instrument)
-        for story in _nearest_stories(instrument, start, end, move.value):
-            stories.tell_story(story, instrument, found, "Only its timing fits: ")
+        if story is behind[0] and not is_one_of_several and len(behind) == 1:
+            stories.tell_more(on_the_move or story, instrument, 1, found)
+    for story in nearest if not is_one_of_several else nearest[-1:] * bool(results):
+        stories.tell_story(story, instrument, found, "" if results else "Only its timing fits: ")
+    if results and not is_one_of_several:
+        found.say(f"That was the first session after its results of {words.day(results[0].day)}.", instrument)
 
 
 def _nearest_stories(instrument: Instrument, start: datetime, end: datetime, change: Decimal) -> list[Story]:
@@ -157,12 +186,13 @@ def explain_the_book(inquiry: Inquiry, found: Findings) -> None:
         found.caveats.append(f"It did not {'fall' if made.value > 0 else 'rise'} in that period.{hint}")
     if rival := facts.get("benchmark_return", BOOK, made.period):
         found.tell(f"Its benchmark, {rival.note}, returned {rival.shown}.", rival)
+    inquiry.fetch(kinds.HEADLINES, kinds.WIRE)
+    _tell_what_they_shared(inquiry, made, found)
     ranked = ranking.add_table(inquiry, [gain, change, *declared("contribution")], found)
     leaders = [each for each in (ranked if made.value > 0 else ranked[::-1])[:DAYS_TOLD] if each.value * made.value > 0]
     if leaders:
         named = words.listed(f"{each.subject.name} ({each.shown})" for each in leaders)
         found.tell(f"Most came from {named}.", *leaders)
-    inquiry.fetch(kinds.HEADLINES, kinds.WIRE)
     for leader in leaders:
         instrument, move = facts.instrument(leader.subject.symbol), facts.get("change", leader.subject, made.period)
         days = _largest_days(facts, move) if move else []
@@ -170,6 +200,24 @@ def explain_the_book(inquiry: Inquiry, found: Findings) -> None:
             day = max(days, key=lambda each: abs(each.value))
             _tell_day(inquiry, instrument, day, found, is_one_of_several=True)
     return None
+
+
+def _tell_what_they_shared(inquiry: Inquiry, made: Fact, found: Findings) -> None:
+    """A whole sector may move on one story, which is about none of the holdings in particular."""
+    day, calendar, way = made.period.end, calendar_for(), made.value
+    if not day or made.period.start != day or len(inquiry.instruments) < 2:
+        return
+    start, end = calendar.close_at(calendar.shift(day, -1)), min(end_of(day), inquiry.now)
+    for word in (each.text for each in inquiry.question.named if each.subject and each.subject.is_group):
+        stories.search_words(f"{word.split()[0].removesuffix('s')} stocks", start, end, inquiry.now)
+    headlines = Item.objects.filter(
+        kind=Kind.HEADLINE, at__gt=start, at__lte=end, in_story__direction=1 if way > 0 else -1
+    )
+    every = {each.id: each.between(start, end) for each in stories_of(headlines[:_MOST_READ], inquiry.now).values()}
+    agreeing = [cut for each in every.values() if each and (cut := each.on_the_move(way)) and cut.is_event]
+    broad = [each for each in agreeing if len(each.symbols) != 1 or len(set(each.about) & set(inquiry.members)) > 1]
+    for story in sorted(broad, key=lambda each: -each.voices)[:1]:
+        stories.tell_story(story, None, found, "Of that day: ")
 
 
 def tell_the_move(inquiry: Inquiry, found: Findings) -> None:

@@ -12,6 +12,7 @@ from research.language.reading import Tag
 from research.language.subjects import BOOK, Subject
 from researchers.consult.asks import Ask
 from researchers.consult.findings import Findings, Grid, Inquiry
+from researchers.consult.question import Question
 from researchers.consult.specialists import figures, moves, news, ranking, risks, series, what_if
 from researchers.consult.specialists.meanings import declared, is_a_span
 from researchers.consult.tasks import asks_why_it_moved
@@ -22,10 +23,10 @@ def gather(inquiry: Inquiry, found: Findings) -> None:
     fetch_for(facts, [BOOK, *inquiry.subjects])
     inquiry = _with_implied_group(inquiry, found)
     if (
-        len(inquiry.subjects) > 1
-        and not inquiry.listings
+        not inquiry.listings
         and question.says("exposure")
         and question.says("net", "gross")
+        and _names_both_sides(question)
     ):
         inquiry = replace(inquiry, subjects=[BOOK])  # "Longs minus shorts" only says what net is, and "plus" gross.
         found.uses(Ask.LESS)
@@ -63,12 +64,29 @@ def gather(inquiry: Inquiry, found: Findings) -> None:
     figures.gather(replace(inquiry, subjects=parts or [BOOK]), found)
     if groups and found.claims:
         found.uses(Ask.SECTORS, Ask.TOGETHER)
+        if "largest" in groups[0].name:
+            _name_the_members(inquiry, groups[0], found)
         ranking.add_table(inquiry, declared("weight", "value", "gain_on_cost"), found)
     elif not parts and is_a_span(inquiry.period) and keys <= {"return", "gain", "total_return", "change"}:
         figures.tell_metric(
             inquiry, BOOK, declared("benchmark_return", "excess_return"), Findings(found.evidence, claims=found.claims)
         )
     return None
+
+
+def _names_both_sides(question: Question) -> bool:
+    return question.says("long") and question.says("short")
+
+
+def _name_the_members(inquiry: Inquiry, group: Subject, found: Findings) -> None:
+    """First, unless a figure of theirs was asked for."""
+    question = inquiry.question
+    weights = list(filter(None, (inquiry.facts.get("weight", each) for each in group.symbols)))
+    found.tell(f"{group.name} are {words.listed(f'{each.subject.name} ({each.shown})' for each in weights)}.", *weights)
+    is_of_their_sum = (
+        question.has(Ask.TOGETHER, Ask.IN_PERCENT, Ask.PERFORMANCE) or question.says("much") or question.periods
+    )
+    found.claims.insert(int(bool(is_of_their_sum)), found.claims.pop())
 
 
 def _say_none(text: str, found: Findings) -> None:
@@ -87,8 +105,8 @@ def _with_implied_group(inquiry: Inquiry, found: Findings) -> Inquiry:
         found.uses(Ask.EXCEPT)
         found.reads(f"without {words.listed(each.name for each in out)}")
         return replace(inquiry, subjects=[Subject(left, "The other positions", is_group=True)])
-    is_one_side = question.says("short") != question.says("long")
-    is_of_the_book = any(Of.POSITION not in meant[0].of for meant in question.metrics)
+    is_one_side = len(question.sides) == 1
+    is_of_the_book = any(all(Of.POSITION not in each.of for each in meant) for meant in question.metrics)
     if parts or not is_one_side or is_of_the_book:
         return inquiry
     members, side = inquiry.members, "The shorts" if question.says("short") else "The longs"
@@ -114,7 +132,9 @@ def _answered_for_all(inquiry: Inquiry, keys: set[str], found: Findings) -> bool
     question = inquiry.question
     has_a_group = any(each.is_group for each in inquiry.subjects)
     of_each = [meant for meant in question.metrics if not any(Of.BOOK in each.of for each in meant)]
-    is_of_a_peak = bool(keys & {"high", "year_high", "record_high"}) and not question.has(Ask.WHICH)
+    # A book has no price, and still "closes" and has a "high".
+    is_as_a_share = bool(keys & {"high", "year_high", "record_high"}) or ("close" in keys and BOOK in inquiry.subjects)
+    is_of_the_whole = is_as_a_share and not question.has(Ask.WHICH)
     is_of_holdings = question.has(Ask.HOLDINGS) or question.says("stock", "performer", "winner", "loser", "ticker")
     if (
         series.grain_of(question)
@@ -138,7 +158,7 @@ def _answered_for_all(inquiry: Inquiry, keys: set[str], found: Findings) -> bool
     elif question.has(Ask.SECTORS) and not has_a_group:
         _tell_sectors(inquiry, found)
     elif ranking.is_wanted(inquiry) or (
-        of_each and not is_of_a_peak and not (has_a_group and keys & {"weight", "contribution", "risk_share"})
+        of_each and not is_of_the_whole and not (has_a_group and keys & {"weight", "contribution", "risk_share"})
     ):
         ranking.tell_ranking(inquiry, found)
     elif question.says("exposure") and keys == {"value", "weight"} and not has_a_group:

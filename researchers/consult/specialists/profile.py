@@ -26,7 +26,10 @@ _FACTS = {
     "Founders": ("founder, cofounder, who <any>? founded|started|created|built", "{name} was founded by {value}."),
     "Founded": ("when, what year, founding, how old, established, history", "{name} was founded in {value}."),
     "Headquarters": ("headquarter*, hq, head office, based, located, where, country", "{name} is based in {value}."),
-    "Chief executive": ("ceo, chief executive, runs, leads, heads, in charge, boss", "{name} is led by {value}."),
+    "Chief executive": (
+        "ceo, chief executive, runs, running, leads, leading, heads, in charge, boss",
+        "{name} is led by {value}.",
+    ),
     "Employees": ("employ*, employee, headcount, how many, workforce, staff, how big", "{name} has {value} employees."),
     "Sector": ("sector", "{name} is in the {value} sector."),
     "Industry": ("industry, what market", "{name} is in the {value} industry."),

@@ -35,7 +35,8 @@ def is_wanted(inquiry: Inquiry) -> bool:
     is_bare = not (
         question.metrics or question.periods or question.tagged(Tag.DIRECTION) or question.has(Ask.PERFORMANCE)
     )
-    is_of_holdings = question.has(Ask.HOLDINGS) or question.says("holding", "own", "hold", "in")
+    is_of_holdings = question.has(Ask.HOLDINGS) or question.says("holding", "own", "hold")
+    is_of_holdings = is_of_holdings or (question.says("in") and question.says("what", "whats", "show"))
     has_a_group = any(each.is_group for each in inquiry.subjects)
     if (
         has_a_group

@@ -50,10 +50,15 @@ def tell_results(
         return False
     if card and results:
         found.covers(card.period)
+        said = " ".join(each.text for each in fitting).casefold()
+        is_all_guided = all(any(each.label.casefold() in said for each in meant) for meant in question.metrics)
+        found.uses(*[Ask.GUIDANCE] * (is_all_guided or not question.firm_metrics))
         found.say(
             f"This is from {whose(instrument)} release for {card.period}, of {words.day(results.day, year=True)}.",
             instrument,
         )
+        named = [each.label.casefold() for meant in question.metrics for each in meant]
+        fitting.sort(key=lambda each: not any(label in each.text.casefold() for label in named))
         for each in (
             fitting if question.has(Ask.GUIDANCE) else sorted(every, key=lambda each: each.kind not in topics)
         )[:MOST_TOLD]:

@@ -78,6 +78,14 @@ def _tell_one(inquiry: Inquiry, subject: Subject, move: float, found: Findings, 
     amount, value = sum(amounts.values(), Decimal(0)), facts.require("value", BOOK)
     how = "with each holding moving by its beta to it" if shock and shock.is_index else "with all else unchanged"
     _tell_effect(inquiry, what, amount, how, found, derived("supposed move", Decimal(str(move)), Unit.RATIO, (value,)))
+    if (
+        is_alone
+        and subject.symbol in amounts
+        and subject.symbol in facts.held
+        and (worth := facts.get("value", subject))
+    ):
+        after = derived("value afterwards", worth.value + amounts[subject.symbol], Unit.MONEY, (worth,))
+        found.tell(f"The {subject.name} position would go from {worth.shown} to {after.shown}.", worth, after)
     if is_alone and shock and not shock.is_index and shock.with_others is not None:
         fact = derived("change with the others", shock.with_others, Unit.MONEY, (value,), is_change=True)
         found.tell(f"If the other holdings followed by their betas to it, the change would be {fact.shown}.", fact)

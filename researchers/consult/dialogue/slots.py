@@ -13,7 +13,9 @@ def filled(question: Question, slot: Sequence[Placed], new: str, joint: str = "f
     """The question with `new` in a slot. A slot that was empty is added at the end."""
     text = question.text
     if slot:
-        return f"{text[: min(each.start for each in slot)]}{new}{text[max(each.end for each in slot) :]}"
+        before, after = text[: min(each.start for each in slot)], text[max(each.end for each in slot) :]
+        is_misread = new[-1:].isdigit() and after.startswith(" %")  # "Since July 31 %" has no percentage.
+        return f"{before}{new}{',' * is_misread}{after}"
     body = text.rstrip("?.! ")
     return " ".join(filter(None, [body, joint, new])) + text[len(body) :]
 

@@ -1,0 +1,1 @@
+"""Turn a message in a conversation into a question that stands by itself."""
