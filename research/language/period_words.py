@@ -67,7 +67,8 @@ def _month(slots: Slots) -> Period:
 
 def _part_of_month(slots: Slots) -> Period:
     """The parts overlap, as people's use of them does."""
-    first = _dated(slots, 1)
+    this_month = start_of("month", slots.today)
+    first = _dated(slots, 1) if slots.all("<month>") else counted_back(this_month, int("last" in slots), "month")
     start, end = (1, 10) if "early" in slots else (19, 31) if "late" in slots else (9, 22)
     return Period(Frame.DAYS, first.replace(day=start), min(month_end(first), first + (end - 1) * DAY))
 
@@ -236,7 +237,7 @@ def period_phrases() -> Phrases[Callable[[Slots], Period | None]]:
             ("<year> <day> <day>, <day> <day> <year>|<yy>", _in_digits),
             ("last|previous? <weekday>", _weekday),
             ("<month_alone>, <month> of? <year>, <month> of? this|last year, last <month_alone>", _month),
-            ("early|mid|late <month> <year>?", _part_of_month),
+            ("early|mid|late <month> <year>?, early|mid|late this|last month", _part_of_month),
             ("last|this|the weekend", _weekend),
             ("this|last spring|summer|autumn|fall|winter, in|over|during the spring|summer|autumn|winter", _season),
             (
@@ -245,7 +246,7 @@ def period_phrases() -> Phrases[Callable[[Slots], Period | None]]:
             ),
             ("halloween, christmas eve|day?, valentine day", _feast),
             ("on <day> <day>", _with_a_slash),
-            ("on the <day> <th>, <weekday> the <day> <th>", _day_of_a_month),
+            ("on the <day> <th>, last? <weekday> <comma>? the <day> <th>", _day_of_a_month),
             ("<month> <year>? quarter|qtr, <month> quarter of <year>", _ending),
             (f"quarter|year {_ENDED} <day>? <month> <day>? <comma>? <year>?", _ending),
             (", ".join(f"week ended|ending|to|through|of on? <wd>? {date} <year>?" for date in _DATE), _week_to),

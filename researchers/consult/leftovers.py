@@ -49,7 +49,10 @@ def _sets_the_scene(part: Part, question: Question) -> bool:
     if question.has(Ask.TRADE):
         return part.word in ("raise", "fetch", "proceeds", "realise", "realize", "lock")
     if question.is_a_what_if and not any(each.timing is Timing.FISCAL for meant in question.metrics for each in meant):
-        return " and " in question.text[part.end : sizes[0].start] or part.start > sizes[-1].end or is_told
+        is_its_verb = any(each.start == part.end + 1 for each in question.tagged(Tag.DIRECTION))  # "Gaps up"
+        return (
+            is_its_verb or " and " in question.text[part.end : sizes[0].start] or part.start > sizes[-1].end or is_told
+        )
     return is_told and (not part.text[0].isupper() or not part.start) and not question.has(Ask.EXCEPT)
 
 

@@ -35,6 +35,7 @@ _IN_AN_IDIOM = (
     Ask.EXCEPT,
     Ask.FORECAST,
 )
+_HOLDING = " holding"
 _OF_A_FORECAST = "range expect expects expecting projecting forecasting predicting".split()
 _OF_A_RATING = """target objective pt rating rate* think* say* view upgrade* downgrade* bullish bearish analyst stance
     stand where hold do"""
@@ -70,7 +71,7 @@ def read_question(text: str, facts: Facts) -> Question:
     asked += _coming_results(wording, asked, parts)
     asked += _forecasts(wording, parts)
     # "The Acme holding" is not Acme Holding Inc.
-    asked += [AskWords(Ask.OURS, each.start, each.end) for each in named if _is_a_holding(text, each)]
+    asked += [AskWords(Ask.OURS, each.start, each.end + len(_HOLDING)) for each in named if _is_a_holding(text, each)]
     asked = _standing(asked, parts, named)
     whole = [each for each in asked if each.ask in _WHOLE]
     sources = [each for each in asked if each.ask in SOURCES or each.ask in (Ask.REACTION, Ask.VAGUE)]
@@ -123,7 +124,7 @@ def _coming_results(wording: Wording, asked: list[AskWords], parts: list[Part]) 
 
 
 def _is_a_holding(text: str, named: NamedSubject) -> bool:
-    return text[: named.start].casefold().endswith("the ") and named.text.endswith(" holding")
+    return text[: named.start].casefold().endswith("the ") and text[named.start :].startswith(named.text + _HOLDING)
 
 
 def _forecasts(wording: Wording, parts: list[Part]) -> list[AskWords]:

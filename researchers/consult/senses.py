@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import zip_longest
 
 from research.language.period_arithmetic import DAY, joined, since
 from research.language.periods import Frame, Period
@@ -129,7 +130,10 @@ def _without_grains(parts: list[Part], is_of_many: bool) -> Iterator[Part]:
     """In "the biggest one-day fall this year", a day is what the period is cut into."""
     has_another = sum(each.tag is Tag.PERIOD for each in parts) > 1
     units: list[str] = []
-    for part in parts:
+    for part, after in zip_longest(parts, parts[1:]):
+        if part.word == "daily" and after and after.tag is Tag.UNREAD:  # "Daily active users"
+            yield replace(part, tag=Tag.UNREAD, value=part.word)
+            continue
         is_one = part.tag is Tag.PERIOD and part.value.count == 1 and part.value.frame is Frame.SESSIONS
         is_a_day = is_one and not {"last", "past", "latest", "previous", "prior"} & set(part.word.split())
         is_a_grain = part.tag is Tag.PERIOD and part.word.replace("-", " ") in _GRAINS

@@ -239,14 +239,18 @@ def _asks_who_or_what_did_it(question: Question) -> bool:
 
 def _asks_for_a_name(question: Question, sources: set[Agent]) -> bool:
     """No figure answers "who?" or "which?", unless it is a choice among the names given or held."""
-    if want_of(question) is not Want.NAME or not question.listings or not question.telling:
+    if (
+        want_of(question) is not Want.NAME
+        or not question.listings
+        or not (question.telling or question.tagged(Tag.FIGURE))
+    ):
         return False
     is_a_choice = len(question.listings) > 1 and not question.is_of_a_relation
     is_of_a_figure = question.says("where") and not question.is_of_an_event and not question.says("did", "going")
     is_of_the_book = any(each.word in ("i", "we", "my", "our", "me", "us") for each in question.main_sentence)
     is_of_the_book = is_of_the_book and question.is_ours
     is_of_a_filing = Agent.FILINGS in sources and not (question.says("filed") and question.says("for"))
-    is_of_the_profile = _hinted(question) is Agent.FACTS and len(question.telling) < 2
+    is_of_the_profile = _hinted(question) is Agent.FACTS and len(question.telling) == 1
     has_a_source = is_of_a_filing or is_of_the_profile or sources & {Agent.CALL, Agent.VALUATION}
     is_of_prices = question.firm_metrics and len(question.telling) < 2 and not question.says("who", "whom")
     return not (is_a_choice or is_of_a_figure or is_of_the_book or has_a_source or is_of_prices)

@@ -20,7 +20,7 @@ _ASKED_BY = phrases_of(
         Want.NAME: """who, whos, whom, whose, which, where did|is|are|will|does|has|<end>, called, name of,
             what <any>? company|firm|broker|bank|startup|city|country|state|law|product|model|app|group|fund""",
         Want.AMOUNT: """how much|many|big|large|fast|high|deep|steep, size, headcount,
-            to|at|by|for what <end>, what ratio, how long is|was|will|does,
+            to|at|by|for what <end>, what ratio, number <end>, how long is|was|will|does,
             what <any>? price|percent|percentage|amount|valuation|value|range|rate|multiple|premium,
             what is|are|was|did|does|will? <any>? <any>? <any>? pay*|cost*|worth,
             whats <any>? <any>? pay*|worth,
@@ -48,6 +48,9 @@ def want_of(question: Question) -> Want:
     last = [each for each in found if each[1] > max(breaks, default=-1)] or found
     want, _, _ = min(last, key=lambda each: (each[1], -each[2]), default=(Want.ACCOUNT, 0, 0))
     is_of_results = question.has(Ask.GUIDANCE) or any(each.unit == "quarter" for each in question.periods)
+    is_of_results = is_of_results or (
+        question.has(Ask.RESULTS) and any(each.text.isupper() for each in question.unread)
+    )
     is_of_a_figure = is_of_results or (question.names_a_reported_figure and not question.is_of_an_event)
     is_open = want is Want.ACCOUNT or (
         question.says("where") and (question.says(*_OF_A_LEVEL) or question.has(Ask.GUIDANCE))

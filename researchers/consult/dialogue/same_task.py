@@ -94,7 +94,11 @@ def _stepped(turn: Turn, step: Period, last: Question) -> str:
         return ""
     answered = Answer.model_validate(turn.previous.answer).period if turn.previous.answer else ""
     known = [*last.periods, *read_question(answered, turn.facts).periods]
-    if not (period := next((each for each in known if each.year), None)) or not period.year:
+    known += [replace(each, year=each.start.year) for each in last.periods if each.quarters and each.start]
+    if (
+        not (period := next((each for each in known if each.year and each.unit in ("quarter", "year")), None))
+        or not period.year
+    ):
         return ""
     if step.unit == "year":
         return f"in {replace(period, year=period.year - count).label}"

@@ -12,22 +12,24 @@ from researchers.consult.wants import Want, rating_changes_asked, want_of
 
 def on_the_same_story(new: Question, last: Question, previous: Exchange) -> str:
     """The new question with the earlier one in brackets, or nothing if it turns to something else."""
-    is_on_a_rating = bool(rating_changes_asked(last)) and want_of(new) in (Want.NAME, Want.CAUSE)
-    was_on_an_event = previous.agents == [Agent.NEWS] and (
-        last.unread or last.firm_metrics or last.has(Ask.BOSS) or len(last.listings) > 1 or last.is_on_a_story
-    )
-    was_on_an_event = was_on_an_event or (
-        previous.agents == [Agent.CALL] and last.unread and new.unread and want_of(new) is Want.AMOUNT
-    )
-    if previous.cause or not (is_on_a_rating or was_on_an_event) or asks_why_it_moved(last) or _turns_away(new, last):
+    if previous.cause or not _was_looked_up(new, last, previous) or _turns_away(new, last):
         return ""
     asked, story = last.text[: last.aside].strip(), last.text[last.aside + len(ASIDE) :].strip(" )") or last.text
-    if (
-        new.has(Ask.CONTINUES) and new.has_a_name and want_of(new) is Want.ACCOUNT
-    ):  # The same question, of another event.
+    is_of_another_event = new.has(Ask.CONTINUES) and new.has_a_name and want_of(new) is Want.ACCOUNT
+    if is_of_another_event:
         whose = words_in(last, last.listings[:1]) if last.listings else ""
         return f"{asked.rstrip('?') if last.is_on_a_story else ''} {new.text} {ASIDE} {whose})".strip()
     return f"{new.text} {ASIDE} {story.rstrip('?.! ')})"
+
+
+def _was_looked_up(new: Question, last: Question, previous: Exchange) -> bool:
+    """Or was on a rating, whose reasons only the press has."""
+    if rating_changes_asked(last) and want_of(new) in (Want.NAME, Want.CAUSE):
+        return True
+    if previous.agents == [Agent.CALL]:
+        return bool(last.unread) and want_of(new) is Want.AMOUNT and not new.firm_metrics and new.says("they")
+    has_a_topic = last.unread or last.firm_metrics or last.has(Ask.BOSS) or len(last.listings) > 1 or last.is_on_a_story
+    return previous.agents == [Agent.NEWS] and bool(has_a_topic) and not asks_why_it_moved(last)
 
 
 def _turns_away(new: Question, last: Question) -> bool:
@@ -40,6 +42,8 @@ def _turns_away(new: Question, last: Question) -> bool:
     if new.has(Ask.OURS, Ask.TRADE, Ask.RATINGS, Ask.CALL, Ask.FILING, Ask.GUIDANCE) or (
         new.has(Ask.VALUATION) and not new.says("at")
     ):
+        return True
+    if new.periods and new.has(Ask.CONTINUES) and not new.unread:
         return True
     is_of_the_share = new.says("stock", "share", "trade*", "react*", "move*") or new.has(Ask.RESULTS)
     if is_of_the_share or (

@@ -12,6 +12,7 @@ from researchers.consult.dialogue.replies import PLACES
 from researchers.consult.dialogue.slots import filled, period_slot, words_in
 from researchers.consult.dialogue.turn import Turn
 from researchers.consult.tasks import tasks_in
+from researchers.consult.wants import rating_changes_asked
 
 _IDLE = {Ask.CONTINUES, Ask.FILLER, Ask.IT}
 # With only these, a message asks for the last answer in another form.
@@ -25,6 +26,17 @@ def in_another_form(turn: Turn) -> str:
     is_of_that_rating = last.has(Ask.FIRM) and not (new.named or new.periods or new.has(Ask.RATINGS))
     if is_of_that_rating and new.says("before", "previous*", "prior", "analyst"):
         return last.text  # Its answer names the analyst, and has the target before.
+    if rating_changes_asked(last) and new.says("target", "pt") and new.has(Ask.IT) and not (new.named or new.periods):
+        return last.text
+    if (
+        last.says("dividend")
+        and last.listings
+        and new.has(Ask.OURS)
+        and new.says("that")
+        and not (new.metrics or new.listings)
+    ):
+        when = words_in(last, slot) if (slot := period_slot(last)) else ""
+        return f"How much did we get from the {last.listings[0].text} dividend {when}".strip() + "?"
     if turn.previous.cause or new.listings or new.periods or new.firm_metrics or new.unread:
         return ""
     if (

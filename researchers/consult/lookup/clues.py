@@ -20,6 +20,7 @@ from researchers.consult.question import Question
 MOST_CLUES, _MOST_SEARCHED = 12, 10
 _NAME, _UNUSUAL, _LIGHT, _ASIDE = 1.8, 1.2, 0.3, 0.5  # Weights, against 1 for any other word.
 _OF_THE_ANSWER = 0.6
+_SCALES = ("", "m", "b", "bn")  # `640m` is also written `640 million`.
 _SAME_SENSE, _SAME_IDEA, _SAME_KIND, _SAME_WAY = 0.9, 0.8, 0.6, 0.4
 # They say how to answer.
 _ASKING = """buzz word scoop chatter catch fill related significant interesting fresh missed earlier exposure exposed
@@ -106,7 +107,12 @@ def _of_words(question: Question, typed: list[Token]) -> Iterator[Clue]:
         ways |= {way: _SAME_IDEA for each in here for way in wordings_of(each.name) if ways.get(way, 0) < _SAME_IDEA}
         ways |= {way: max(weight, ways.get(way, 0)) for way, weight in wordings.items()} | {stemmed(word).strip(): 1}
         is_aside, is_name = first.start > question.aside, length == 1 and _is_a_name(question.text, first)
-        weight = _NAME if is_name else _LIGHT if stemmed(word) in stemmed(_WEAK) or word[0].isdigit() else 1
+        number = "".join(takewhile(lambda each: each in "0123456789.,", word))
+        ways |= {number + scale: 1 for scale in _SCALES if number}
+        is_weak = 0 < len(number) < 3 or (
+            stemmed(word) in stemmed(_WEAK) and all(each.end == each.start + 1 for each in here)
+        )
+        weight = _NAME if is_name else _LIGHT if is_weak else 1
         if (
             is_name
             and typed[place:]

@@ -23,7 +23,8 @@ def or_from_the_record(agent: Agent, inquiry: Inquiry, found: Findings) -> Findi
     if not (looked_up := look_up(inquiry)):
         return found
     if looked_up.is_whole and (agent in QUOTING or not found.told or _has_what_was_left(question, looked_up)):
-        return replace(looked_up, quoted=found.quoted if agent is Agent.CALL and not looked_up.answered_by else [])
+        is_of_the_call = agent is Agent.CALL and not looked_up.answered_by and want_of(question) not in _POINTED
+        return replace(looked_up, quoted=found.quoted if is_of_the_call else [])
     if looked_up.claims and not looked_up.is_whole and _is_no_nearer(agent, question, found):
         return looked_up
     if agent is Agent.CALL and found.is_whole and want_of(question) in _POINTED:

@@ -100,7 +100,10 @@ def sought_by(inquiry: Inquiry) -> Sought:
     is_fiscal = question.names_a_reported_figure and not question.says("announce*", "authorize*", "approve*", "new")
     is_ahead = question.has(Ask.GUIDANCE) or period.frame is Frame.AHEAD or question.says("expect*", "forecast*")
     is_ahead = is_ahead or (want is Want.TIME and question.says("is", "does", "will", "do", "are"))
-    is_of_results = question.has(Ask.GUIDANCE) or (period.frame is Frame.QUARTER and not question.is_of_an_event)
+    is_of_results = question.has(Ask.GUIDANCE) or question.says("headcount")
+    is_of_results = is_of_results or (
+        (period.frame is Frame.QUARTER or question.says("print")) and not question.is_of_an_event
+    )
     is_of_a_figure = want is Want.AMOUNT and (is_of_results or (is_fiscal and not question.is_of_an_event))
     is_of_a_year = period.unit == "year" and period.frame is not Frame.EARLIER
     is_of_a_year = is_of_a_year or (question.says("year", "annual") and not question.periods)
@@ -168,7 +171,7 @@ def _implied(question: Question, want: Want, period: Period, *, is_of_a_figure: 
         yield Clue("", dict.fromkeys(wordings_of(f"{change}grade"), 1.0), 2, searched=(f"{change}grade",))
     if not is_of_a_figure:
         return
-    if not question.firm_metrics and not question.has(Ask.COUNT):
+    if not (question.firm_metrics or question.has(Ask.COUNT) or question.says("headcount")):
         yield Clue("", {stem("revenue"): 1, stem("sales"): 1}, 0.4)
     if period.year and not period.quarters:
         yield Clue("", {str(period.year): 1, str(period.year)[2:]: 1, "full year": 0.7, "for the year": 0.7}, 0.8)
@@ -219,8 +222,8 @@ def _measures(inquiry: Inquiry, is_of_a_figure: bool) -> dict[Measure, float]:
     is_a_change = question.direction and (is_of_a_figure or units) and not question.says("lose", "lost", "loss")
     if question.unit is Unit.RATIO or units == {Unit.RATIO} or question.says("fast", "growth") or is_a_change:
         return {Measure.PERCENT: 1, Measure.POINTS: 0.6, Measure.TIMES: 0.6, Measure.MONEY: 0.3 * bool(is_a_change)}
-    if question.has(Ask.COUNT):
-        return {Measure.NUMBER: 1, Measure.SHARES: 1, Measure.PERCENT: 0.5}
+    if question.has(Ask.COUNT) or question.says("headcount"):
+        return {Measure.NUMBER: 1, Measure.SHARES: 1, Measure.PERCENT: 0.5 * question.has(Ask.COUNT)}
     if is_of_a_figure and units:
         return {Measure.MONEY: 1, Measure.NUMBER: 0.4, Measure.PERCENT: 0.6 if question.has(Ask.GUIDANCE) else 0.1}
     return {Measure.MONEY: 1, Measure.NUMBER: 0.4, Measure.PERCENT: 0.6, Measure.SHARES: 0.5}

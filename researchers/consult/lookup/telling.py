@@ -24,6 +24,7 @@ from researchers.engine.tools.quoting import show_passage
 
 TOLD, LISTED, _KEPT = 3, 4, 3
 _SECONDS_TO_READ, _LONGEST_OPENING, _MOST_COMPANIES, _ALIKE = 10, 320, 2, 0.5
+_NEARLY = 0.7  # Of the best line's cover. Beside a sure answer, a line with less is only listed.
 _WANTED = {Want.NAME: "a name", Want.AMOUNT: "an amount"}
 
 
@@ -54,7 +55,8 @@ def look_up(inquiry: Inquiry) -> Findings | None:
     chosen = list(_each_adding_something(fits))
     for place, fit in enumerate(chosen[: TOLD + LISTED]):
         tell = _tell_passage if fit.line.passages else _tell_headline
-        tell(inquiry, fit, sought, found, is_listed=place >= TOLD)
+        is_weaker = fits[0].is_sure(sought) and not fit.is_sure(sought) and fit.cover < _NEARLY * fits[0].cover
+        tell(inquiry, fit, sought, found, is_listed=place >= TOLD or is_weaker)
     return found
 
 

@@ -62,7 +62,8 @@ def tell_analysts(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
 
 def _reports(inquiry: Inquiry, subject: Subject) -> list[Report]:
     """Newest first, up to the period's end."""
-    until = min(inquiry.now, end_of(inquiry.period.end or inquiry.facts.today))
+    is_after_it = inquiry.question.has(Ask.REACTION) and inquiry.period.frame is Frame.QUARTER  # "After Q3's results"
+    until = inquiry.now if is_after_it else min(inquiry.now, end_of(inquiry.period.end or inquiry.facts.today))
     known = Report.objects.filter(symbol=subject.symbol, known_at__gt=until - _LOOKED_BACK).known(until)
     return list(known.newest_first().prefetch_related("bylines__analyst"))
 

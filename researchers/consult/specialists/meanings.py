@@ -211,6 +211,14 @@ def _unnamed(inquiry: Inquiry, subject: Subject, is_held: bool) -> list[Metric]:
         and (not question.direction or question.says("after"))
     ):
         return declared("value", *["gain"] * (not question.periods))
+    if (
+        is_held
+        and subject.symbols
+        and question.periods
+        and question.says("carry*", "own", "hold", "sitting")
+        and not is_over_time
+    ):
+        return declared("value", "weight", "quantity")
     if is_held and question.periods:
         is_of_a_time = subject.is_book and not is_over_time and not any(map(is_a_span, question.periods))
         return (
