@@ -73,7 +73,11 @@ def _of_item(filing: Filing, item: str, passages: list[Passage]) -> Happening | 
 
 
 def _tells_something(sentence: str) -> bool:
-    return len(sentence.split()) > 7 and not any(phrase in sentence.lower() for phrase in _FORMALITIES)
+    return len(sentence.split()) > 7 and not is_a_formality(sentence)
+
+
+def is_a_formality(sentence: str) -> bool:
+    return any(phrase in sentence.lower() for phrase in _FORMALITIES)
 
 
 def _opens_with(sentence: str) -> NamedPeriod:

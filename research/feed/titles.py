@@ -79,8 +79,13 @@ def ideas_in(text: str, *, firm_only: bool = True) -> set[str]:
     return {IDEA + name.removeprefix("~") for name in found if name[0] != "~" or not firm_only}
 
 
+@lru_cache(maxsize=2000)
+def genre_of(title: str) -> Genre:
+    return read_title(title, _well_known()).genre
+
+
 def is_news(title: str) -> bool:
-    return read_title(title, _well_known()).genre == Genre.NEWS
+    return genre_of(title) == Genre.NEWS
 
 
 def _words(title: str, mentions: list[NameMention]) -> list[str]:

@@ -14,13 +14,13 @@ from researchers.consult.agents import Agent, Cause
 from researchers.consult.asks import Ask
 from researchers.consult.findings import Findings, Inquiry
 from researchers.consult.gathering import UnsettledNameError, answer_to, freshly_read, settle
-from researchers.consult.lookup.owners import with_its_owner
+from researchers.consult.lookup.owners import LookedUp, by_its_names
 from researchers.consult.lookup.telling import look_up
 from researchers.consult.model_router import route_with_model
 from researchers.consult.model_writer import write_with_model
 from researchers.consult.models import Exchange
 from researchers.consult.publish import checked_section
-from researchers.consult.question import Question
+from researchers.consult.question import NamedSubject, Question
 from researchers.consult.reader import read_question
 from researchers.consult.routing import OPINION, Choice
 from researchers.consult.shapes import Answer
@@ -48,23 +48,24 @@ def answer_question(run: Run) -> dict[str, Any]:
     report(run, "Reading the question")
     context = ToolContext(exchange.asked_at, run.book)
     question = freshly_read(exchange.question, context)
+    topic = None
     try:
         subjects, listings = settle(question, context)
         question = read_question(exchange.question, context.facts)  # The whole of each name is known by now.
-        is_unread = exchange.cause in (Cause.OFF_TOPIC, Cause.NO_COMPANY) and question.has_a_name
-        topic = with_its_owner(Inquiry(question, subjects, context)) if is_unread else None
+        if exchange.cause in (Cause.OFF_TOPIC, Cause.NO_COMPANY) and question.has_a_name:
+            topic = by_its_names(Inquiry(question, subjects, context), is_financial=exchange.cause != Cause.OFF_TOPIC)
     except UnsettledNameError as error:
         subjects, listings = [], []
-        others = tuple(each for each in question.named if each != error.named)
-        topic = None if error.options else _on_record(replace(question, named=others), context)
+        if exchange.cause != Cause.OPINION and not error.options:
+            topic = _without_the_name(question, error.named, context, is_financial=exchange.cause != Cause.OFF_TOPIC)
         # A model can make something of a name that the rules only guessed at.
         is_a_name = choice == BUILTIN_CHOICE or error.named.is_known or error.named.text.isupper()
         if exchange.agents and is_a_name and not topic:
             return _ask_which(exchange, error)
     if topic:
-        question, subjects = topic.question, topic.subjects
+        question, subjects = topic.inquiry.question, topic.inquiry.subjects
         exchange.agents, exchange.cause, exchange.choices, exchange.reason = [Agent.NEWS.value], "", [], _LOOKED_UP
-    answer = _answer(run, choice, exchange, question, subjects, context)
+    answer = _answer(run, choice, exchange, Inquiry(question, subjects, context), topic.found if topic else None)
     if answer.sections:
         exchange.answer = answer.model_copy(update={"listings": listings}).model_dump(mode="json")
         if exchange.cause and exchange.cause != Cause.OPINION:
@@ -73,13 +74,19 @@ def answer_question(run: Run) -> dict[str, Any]:
     return _saved(exchange)
 
 
-def _on_record(question: Question, context: ToolContext) -> Inquiry | None:
-    """A person or a private company has no listing. None unless something was published on what is asked."""
+def _without_the_name(
+    question: Question, name: NamedSubject, context: ToolContext, *, is_financial: bool
+) -> LookedUp | None:
+    """A person or a private company has no listing, and is then only a word to look for."""
+    question = replace(question, named=tuple(each for each in question.named if each != name))
     with suppress(UnsettledNameError):
-        asked = Inquiry(question, settle(question, context)[0], context)
-        if asked.companies:
-            return asked if question.unread or question.has(Ask.NEWS, Ask.HAPPENED) else None
-        return with_its_owner(asked) or (asked if (found := look_up(asked)) and found.is_whole else None)
+        inquiry = Inquiry(question, settle(question, context)[0], context)
+        if not inquiry.companies:
+            return by_its_names(inquiry, is_financial=is_financial)
+        if (question.unread or question.is_on_a_story or question.has(Ask.NEWS, Ask.HAPPENED)) and (
+            found := look_up(inquiry)
+        ):
+            return LookedUp(inquiry, found)
     return None
 
 
@@ -94,9 +101,8 @@ def _saved(exchange: Exchange) -> dict[str, Any]:
     return {"conversation": exchange.conversation_id, "exchange": exchange.pk}
 
 
-def _answer(
-    run: Run, choice: ModelChoice, exchange: Exchange, question: Question, subjects: list[Subject], context: ToolContext
-) -> Answer:
+def _answer(run: Run, choice: ModelChoice, exchange: Exchange, asked: Inquiry, looked_up: Findings | None) -> Answer:
+    question, subjects, context = asked.question, asked.subjects, asked.context
     agents = [] if exchange.cause else [Agent(each) for each in exchange.agents]
     is_in_the_book = question.is_ours and not any(each.is_book or each.is_group for each in subjects)
     about = " · ".join(filter(None, ["your book" * is_in_the_book, words.listed(map(_described, subjects))]))
@@ -104,11 +110,11 @@ def _answer(
     sections, notices, used_model = [], [], False
     writers: list[Agent | None] = [*agents]
     for agent in writers or [None]:
-        inquiry = Inquiry(question, subjects, context, tuple(each for each in tasks if each != agent))
+        inquiry = replace(asked, others=tuple(each for each in tasks if each != agent))
         found = Findings(context.evidence)
         if agent:
             report(run, f"Reading {agent.subject}")
-            found = answer_to(agent, inquiry)
+            found = looked_up or answer_to(agent, inquiry)
             if found.answered_by not in (None, agent):
                 agent, exchange.agents = Agent.NEWS, [Agent.NEWS.value]
                 exchange.reason = _LOOKED_UP

@@ -126,7 +126,12 @@ def _wants_an_opinion(question: Question, tasks: list[Agent], facts: Facts) -> b
         return False
     if tasks == [Agent.PORTFOLIO] and (question.has(Ask.SUPPOSE, Ask.TRADE) or question.says("dividend")):
         return False
-    if question.telling and question.listings and want_of(question) in (Want.NAME, Want.TIME):
+    if (
+        question.telling
+        and question.listings
+        and want_of(question) in (Want.NAME, Want.TIME)
+        and not question.says("will")
+    ):
         return False  # "Under which law is it about to be fined?" is in the papers.
     is_far_ahead = any((each.year or 0) > facts.today.year + 2 for each in question.periods)
     return is_far_ahead or (question.has(Ask.FORECAST) and not question.says("report*") and Agent.CALL not in tasks[1:])

@@ -39,7 +39,8 @@ def tasks_in(question: Question) -> list[Agent]:
         return [Agent.NEWS]
     if question.listings and question.says("new") and question.says("dividend", "buyback") and not question.is_ours:
         return [Agent.NEWS]  # No statement has it yet.
-    if question.says("filed") and not question.has(Ask.SAID) and "+suit" in ideas_in(question.text) and len(signs) == 1:
+    is_in_court = not {"+suit", "+insolvency"}.isdisjoint(ideas_in(question.text))
+    if question.says("filed", "file") and not question.has(Ask.SAID) and is_in_court and len(signs) == 1:
         return [Agent.NEWS]  # With a court, not with the SEC.
     if question.says("who", "who's") and question.has(Ask.BOSS) and question.says("new", "next", "incoming"):
         return [Agent.NEWS]
@@ -160,7 +161,9 @@ def _leading(question: Question, agents: list[Agent], is_the_only_task: bool) ->
     if Agent.CALL in agents and (Agent.FILINGS not in agents or question.has(Ask.CALL)):
         return Agent.CALL
     if Agent.FILINGS in agents:
-        wants_the_text = question.has(Ask.SAID) or question.says("risk", "section", "link", "policy", "note", "md&a")
+        wants_the_text = question.has(Ask.SAID) or question.says(
+            "insider", "risk", "section", "link", "policy", "note", "md&a"
+        )
         return Agent.STATEMENTS if Agent.STATEMENTS in agents and not wants_the_text else Agent.FILINGS
     if Agent.VALUATION in agents:
         return Agent.VALUATION

@@ -34,8 +34,9 @@ def test_the_story_asked_for_comes_first_in_whatever_words(news, ask, question, 
     assert first in out.sources[0].title
 
 
-def test_a_product_stands_for_the_company_that_its_headlines_are_on(news, ask):
-    assert ask("What went wrong with the Gadfly?").agent is None
+def test_a_product_stands_for_the_company_that_its_stored_headlines_are_on(news, ask):
+    assert ask("What went wrong with the Zephyr?").agent is None
+    ask("Any news on ACME?")
     assert "Zephyr booster" in ask("What went wrong with the Zephyr?").sources[0].title
 
 

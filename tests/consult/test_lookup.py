@@ -92,6 +92,36 @@ def test_a_line_that_is_only_on_the_subject_comes_after_a_warning(record, ask, q
     assert caveat in opening(out)
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How much did ACME pay for Boltworks?",
+        "How much did ACME pay for Tessellate?",
+        "How much did ACME pay for Lunar Fuels?",
+        "When did ACME scrap the Norway launch site?",
+        "Why did ACME recall the Zephyr?",
+    ],
+)
+def test_what_never_happened_is_not_answered_by_a_report_with_the_same_names(record, ask, question):
+    record.headline("2024-01-10T14:00:00Z", "Acme Rockets may pay $80 million for Tessellate")
+    out = ask(question)
+    assert not out.answer or opening(out).startswith(("The desk found no", "Nothing that"))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Should I buy ACME or Tessellate?",
+        "Is ACME buying Orbital Fuels? > should I buy it?",
+        "Who will win ACME's patent lawsuit?",
+    ],
+)
+def test_advice_and_predictions_are_declined_whatever_is_on_record(record, ask, question):
+    out = ask(*question.split(" > "))
+    assert out.agent is None
+    assert "no opinions" in out.reason
+
+
 def test_nothing_is_found_that_was_published_later(record, ask):
     assert "$900 million" not in ask("How much did ACME sell Orbital Fuels for?").answer
 

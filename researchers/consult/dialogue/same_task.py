@@ -56,6 +56,9 @@ def _subject(turn: Turn, last: Question) -> str:
     if new.has(Ask.COMPARE) and len(new.named) == 1:
         rivals = last.listings if last.is_ours and last.has(Ask.COMPARE) else last.listings[1:]
         return filled(last, rivals, names, "vs")
+    listed = [each for each in last.listings if each.subject]
+    if listed and len(listed) < len(last.listings) and not turn.previous.cause:  # The others were only topics.
+        return filled(last, listed[:1], names)
     if len(new.named) == 1 and len(last.listings) > 1 and not turn.previous.cause:
         return filled(last, last.listings[1:], names)
     groups = [each for each in last.named if each.subject and each.subject.is_group]

@@ -50,8 +50,10 @@ def _turns_away(new: Question, last: Question) -> bool:
         (new.firm_metrics or new.tagged(Tag.DIRECTION)) and not (new.unread or new.says("anything"))
     ):
         return not (want_of(new) is Want.AMOUNT and new.says("they", "that", "pay*", "cost") and not is_of_the_share)
-    is_whole = new.listings and not (new.has(Ask.IT, Ask.CONTINUES) or new.says("that", "this"))
+    is_whole = (new.listings or (new.has_a_name and any(each.text.istitle() for each in new.unread))) and not (
+        new.has(Ask.IT, Ask.CONTINUES) or new.says("that", "this")
+    )
     return bool(is_whole) or (
         want_of(new) is Want.ACCOUNT
-        and not (new.unread or new.has(Ask.SAID) or new.metrics or new.says("they", "he", "she"))
+        and not (new.unread or new.has(Ask.SAID) or new.metrics or new.says("they", "he", "she", "it"))
     )

@@ -12,7 +12,7 @@ from researchers.consult.lookup.clues import Clue
 from researchers.consult.lookup.lines import Line
 from researchers.consult.lookup.offers import offers_in
 from researchers.consult.lookup.sought import Sought
-from researchers.consult.lookup.standing import is_not_yet, standing, tense_of
+from researchers.consult.lookup.standing import can_vouch, is_not_yet, standing
 from researchers.consult.wants import Want
 
 # The share of a question's words, by weight, that an answer must have: as a rule, if another line gives the same
@@ -20,6 +20,7 @@ from researchers.consult.wants import Want
 SURE, _SECONDED, _WITHOUT_A_NAME = 0.62, 0.52, 0.78
 _WEIGHED, _SECONDS = 40, 6  # How many lines vote, and how many of the best may second an answer.
 _IN_THE_BODY, _NEAR_THE_BEST, _BESIDE, _TELLING = 0.75, 0.12, 0.3, 0.45
+_SAID = 0.4
 _AS_GOOD = 0.7  # Another wording, or the word in a summary, shows as well that a line is on the subject.
 _ONE_WAVE = timedelta(hours=30)
 
@@ -30,20 +31,21 @@ class Fit:
     cover: float  # The share of the question that it has.
     score: float
     lacks_a_name: bool
+    has_the_deed: bool  # Otherwise it only speaks of the same people.
     offers: dict[str, float] = field(default_factory=dict)  # What it could answer with, and how well each stands.
     answer: str = ""  # Of those, the one that most lines agree on.
     is_seconded: bool = False  # Another fitting line gives that name or amount too.
 
     def is_sure(self, sought: Sought) -> bool:
-        if all(each.weight < _TELLING for each in sought.clues[1:]) and sought.clues[0].symbol:
-            return False  # "Value" or "plan" alone could be anything.
-        is_beside = self.offers.get(self.answer, 0) >= _BESIDE or (sought.is_ahead and self.cover > 0.9)
-        if sought.is_of_a_figure and (tense_of(sought, self.line) < 0.5 or not is_beside):
-            return False
         needed = _WITHOUT_A_NAME if self.lacks_a_name else _SECONDED if self.is_seconded else SURE
-        return (
-            self.cover >= needed and bool(self.answer or not sought.needs_an_offer) and sought.is_of_its_time(self.line)
-        )
+        is_on_it = self.cover >= needed and self.has_the_deed and sought.is_of_its_time(self.line)
+        return is_on_it and self._has_what_is_wanted(sought) and can_vouch(sought, self.line)
+
+    def _has_what_is_wanted(self, sought: Sought) -> bool:
+        if sought.want is not Want.AMOUNT:
+            return bool(self.answer) or not sought.needs_an_offer
+        is_guided_in_words = sought.is_of_a_figure and sought.is_ahead and self.cover > 0.9 and bool(self.answer)
+        return self.offers.get(self.answer, 0) >= _BESIDE or is_guided_in_words
 
 
 def choose(sought: Sought, lines: list[Line], now: datetime) -> list[Fit]:
@@ -104,7 +106,20 @@ def _fit(sought: Sought, line: Line, weights: list[float], strengths: list[float
     score = closeness**2 * (0.3 + 0.7 * strengths[0] if has_a_subject else 1) * (0.7 if lacks else 1)
     freshness = 0.5 ** ((now - line.at).days / (20 if sought.is_of_now else 90))
     score *= (0.45 + 0.55 * freshness if sought.is_of_now else 0.8 + 0.2 * freshness) if not sought.window else 1
-    return Fit(line, cover, score * (1 if sought.is_of_its_time(line) else 0.4), lacks)
+    return Fit(
+        line, cover, score * (1 if sought.is_of_its_time(line) else 0.4), lacks, _has_the_deed(sought, strengths)
+    )
+
+
+def _has_the_deed(sought: Sought, strengths: list[float]) -> bool:
+    """A question may ask about what never happened, and there is always some report with its names."""
+    if sought.clues[0].symbol and all(clue.weight < _TELLING for clue in sought.clues[1:]):
+        return False  # "Value" or "plan" alone could be anything.
+    said = [(clue, has) for clue, has in zip(sought.clues, strengths, strict=True) if not clue.is_name]
+    deeds = [has for clue, has in said if clue.is_deed and not sought.is_of_a_figure]
+    # A weak word with no other wordings, such as "product", shows nothing by its absence.
+    others = [has for clue, has in said if clue.weight >= _TELLING or len(clue.wordings) > 1]
+    return max(deeds or others or [1]) >= _SAID or (not deeds and any(clue.is_aside for clue in sought.clues))
 
 
 def _vote(sought: Sought, fits: list[Fit], lines: list[Line]) -> None:
@@ -125,7 +140,7 @@ def _vote(sought: Sought, fits: list[Fit], lines: list[Line]) -> None:
         fit.is_seconded = sought.want in (Want.NAME, Want.AMOUNT) and agreeing > 1
         if sought.want is Want.AMOUNT and sought.is_of_a_figure:  # The company's one line needs no second.
             fit.score *= 0.1 + 0.75 * max(fit.offers.values(), default=0) + 0.15 * backing.get(fit.answer, 0)
-        elif sought.needs_an_offer or sought.want is Want.CAUSE:
+        elif sought.needs_an_offer:
             fit.score *= 0.3 + 0.7 * backing.get(fit.answer, 0)
         else:
             fit.score *= 0.7 + 0.1 * sum(sorted(backing.values())[-3:])

@@ -13,7 +13,7 @@ from research.language.reading import Tag
 from research.language.tokens import STOP_WORDS, Token, stem, tokens, words
 from research.language.vocabulary import is_ordinary, word_list, word_with_stem
 from research.market.models import Instrument
-from research.reports.support.senses import FALL, RISE, in_one_word, of_one_sense, sense_of
+from research.reports.support.senses import FALL, RISE, in_one_word, is_event, of_one_sense, sense_of
 from researchers.consult.asks import Ask, Placed, overlaps
 from researchers.consult.question import Question
 
@@ -22,10 +22,20 @@ _NAME, _UNUSUAL, _LIGHT, _ASIDE = 1.8, 1.2, 0.3, 0.5  # Weights, against 1 for a
 _OF_THE_ANSWER = 0.6
 _SCALES = ("", "m", "b", "bn")  # `640m` is also written `640 million`.
 _SAME_SENSE, _SAME_IDEA, _SAME_KIND, _SAME_WAY = 0.9, 0.8, 0.6, 0.4
+# To a story, revenue, profit and bookings are one idea. To whoever asks for one of them, they are not.
+_LOOSE_IDEAS = frozenset({"results", "sales", "beat", "insolvency", "regulator"})
 # They say how to answer.
 _ASKING = """buzz word scoop chatter catch fill related significant interesting fresh missed earlier exposure exposed
     affect hurt mean matter called size number news headline story reportedly supposedly rumor rumour hear heard saw
     latest stand range kind sort dollar percent stock share market reason reasoning cause behind deep remind outcome"""
+# What the press prints for an everyday verb.
+_IN_PRINT = {
+    **dict.fromkeys(("pay", "paid"), "buy acquire acquisition purchase deal settle settlement fine"),
+    **dict.fromkeys(("put", "spend", "spent"), "invest investment spend commit subsidy"),
+    **dict.fromkeys(("replac", "succeed"), "replace succeed successor appoint taps join"),
+    "offer": "bid takeover acquire propose",
+    "add": "appoint names elect join",
+}
 # Any report might say these in other words, or leave them out.
 _WEAK = """put pay paid take took make made give gave come came use set bring brought hit turn plan try run do go gone
     name pick become became announce add offer decide start end show want get keep find found talk bn
@@ -41,6 +51,7 @@ class Clue:
     weight: float = 1.0
     is_name: bool = False  # A line that lacks it is about something else.
     symbol: str = ""  # Of a company that the question is about.
+    is_deed: bool = False  # A line that lacks it does not show that the thing happened at all.
     is_aside: bool = False  # It is kept from the question before.
     searched: tuple[str, ...] = ()  # What to ask a news search for: any one of these.
 
@@ -90,8 +101,8 @@ def _company(symbol: str, name: str, brands: list[NameMention]) -> Clue:
 def _of_words(question: Question, typed: list[Token]) -> Iterator[Clue]:
     said, place = [each.word for each in typed], 0
     described = _describing_the_answer(typed)
-    # To a story, revenue, profit and bookings are one idea. To whoever asks for one of them, they are not.
-    ideas = [each for each in phrases_in(said) if each.section != StoryKind.RESULTS]
+    loose = _LOOSE_IDEAS | ({"purchase"} if question.has(Ask.BOSS) else set())  # A new chief "takes over" too.
+    ideas = [each for each in phrases_in(said) if each.name not in loose]
     ideas = [each for each in ideas if wordings_of(each.name) and _is_whole(each, typed, question.text)]
     while place < len(said):
         length, wordings = glossary_wordings(said[place:])
@@ -102,34 +113,62 @@ def _of_words(question: Question, typed: list[Token]) -> Iterator[Clue]:
         place += length
         if length == 1 and not _is_telling(word):
             continue
-        ways = dict.fromkeys(of_one_sense(single or word), _SAME_WAY if sense_of(word) in (RISE, FALL) else _SAME_SENSE)
-        ways = dict.fromkeys(wordings_of(word) if word in kinds() else (), _SAME_KIND) | ways
-        ways |= {way: _SAME_IDEA for each in here for way in wordings_of(each.name) if ways.get(way, 0) < _SAME_IDEA}
-        ways |= {way: max(weight, ways.get(way, 0)) for way, weight in wordings.items()} | {stemmed(word).strip(): 1}
+        ways = _ways_to_say(word, single or word, here, wordings)
         is_aside, is_name = first.start > question.aside, length == 1 and _is_a_name(question.text, first)
-        number = "".join(takewhile(lambda each: each in "0123456789.,", word))
-        ways |= {number + scale: 1 for scale in _SCALES if number}
-        is_weak = 0 < len(number) < 3 or (
-            stemmed(word) in stemmed(_WEAK) and all(each.end == each.start + 1 for each in here)
-        )
-        weight = _NAME if is_name else _LIGHT if is_weak else 1
-        if (
-            is_name
-            and typed[place:]
-            and typed[place].start == first.end + 1
-            and _is_a_name(question.text, typed[place])
-        ):
-            weight = _LIGHT  # A first name, which most reports leave out.
-        weight *= _OF_THE_ANSWER if first in described and not is_name else 1
-        weight = _UNUSUAL if weight == 1 and length == 1 and not is_ordinary(word) else weight
-        yield Clue(
-            word,
-            ways,
-            weight * (_ASIDE if is_aside else 1),
-            is_name,
-            is_aside=is_aside,
-            searched=_to_search(word, ways),
-        )
+        if is_name:
+            beside = [each for each in typed if abs(each.start - first.end) == 1 or abs(first.start - each.end) == 1]
+            weight = _LIGHT if _is_the_lesser_part(question.text, first, beside) else _NAME
+        else:
+            weight = _weight_of(word, here, describes_the_answer=first in described)
+        is_taken_as_known = is_name or is_aside or first in described or _follows_the(question.text, first)
+        is_deed = not is_taken_as_known and _is_a_deed(single or word, here)
+        weight *= _ASIDE if is_aside else 1
+        yield Clue(word, ways, weight, is_name, "", is_deed, is_aside, _to_search(word, ways))
+
+
+def _is_the_lesser_part(text: str, word: Token, beside: list[Token]) -> bool:
+    """Reports leave out a first name, and "Systems" says little without "ZT"."""
+    names = [each for each in beside if _is_a_name(text, each)]
+    if is_ordinary(word.word):
+        return any(not is_ordinary(each.word) or each.start > word.start for each in names)
+    return any(each.start > word.start and not is_ordinary(each.word) for each in names)
+
+
+def _follows_the(text: str, word: Token) -> bool:
+    return "the" in words(text[: word.start])[-2:]
+
+
+def _is_a_deed(word: str, ideas: list[Phrase]) -> bool:
+    is_an_event = is_event(sense_of(word)) and sense_of(word) != sense_of("partner")  # Any joint work is that.
+    return is_an_event or any(each.name[0] != "~" and each.section != StoryKind.BUSINESS for each in ideas)
+
+
+def _ways_to_say(word: str, in_short: str, ideas: list[Phrase], of_the_glossary: dict[str, float]) -> dict[str, float]:
+    number = "".join(takewhile(lambda each: each in "0123456789.,", word))
+    every = [
+        *((way, _SAME_KIND) for way in (wordings_of(word) if word in kinds() else ())),
+        *((way, _SAME_WAY if sense_of(word) in (RISE, FALL) else _SAME_SENSE) for way in of_one_sense(in_short)),
+        *((way, _SAME_IDEA) for each in ideas for way in wordings_of(each.name)),
+        *of_the_glossary.items(),
+        *(
+            (way, _SAME_WAY) for way in of_one_sense("sell") if sense_of(word) == sense_of("buy")
+        ),  # The other side of it.
+        *((stem(way), _SAME_IDEA) for way in _IN_PRINT.get(stem(word), "").split()),
+        *((number + scale, 1.0) for scale in _SCALES if number),
+    ]
+    ways = {stemmed(word).strip(): 1.0}
+    for way, weight in every:
+        ways[way] = max(weight, ways.get(way, 0))
+    return ways
+
+
+def _weight_of(word: str, ideas: list[Phrase], *, describes_the_answer: bool) -> float:
+    """A weak word tells as much as any where it is part of a phrase, such as "take over"."""
+    is_in_a_phrase = any(each.end > each.start + 1 for each in ideas)
+    is_weak = (word[0].isdigit() and len(word) < 3) or (stemmed(word) in stemmed(_WEAK) and not is_in_a_phrase)
+    if describes_the_answer:
+        return _OF_THE_ANSWER * (_LIGHT if is_weak else 1)
+    return _LIGHT if is_weak else 1 if " " in word or is_ordinary(word) else _UNUSUAL
 
 
 def _describing_the_answer(typed: list[Token]) -> list[Token]:
@@ -160,7 +199,8 @@ def _is_a_name(text: str, token: Token) -> bool:
     typed, before = text[token.start : token.end], text[: token.start].rstrip()
     if token.word in word_list("places") or token.word in word_list("products"):
         return True
-    is_capital = typed[0].isupper() and not typed.isupper() and token.word not in word_list("finance")
+    is_an_acronym = typed.isupper() and (len(typed) < 2 or is_ordinary(token.word) or bool(of_one_sense(token.word)))
+    is_capital = typed[0].isupper() and not is_an_acronym and token.word not in word_list("finance")
     return is_capital and ((bool(before) and before[-1] not in ".?!:") or not is_ordinary(token.word))
 
 

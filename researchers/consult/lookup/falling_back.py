@@ -27,7 +27,7 @@ def or_from_the_record(agent: Agent, inquiry: Inquiry, found: Findings) -> Findi
         return replace(looked_up, quoted=found.quoted if is_of_the_call else [])
     if looked_up.claims and not looked_up.is_whole and _is_no_nearer(agent, question, found):
         return looked_up
-    if agent is Agent.CALL and found.is_whole and want_of(question) in _POINTED:
+    if agent in (Agent.CALL, Agent.FILINGS) and found.is_whole and want_of(question) in _POINTED:
         found.caveats += looked_up.caveats
     if not found.is_whole:
         found.listed += [ref for each in looked_up.claims for ref in each.sources[:1]]
@@ -40,7 +40,7 @@ def _falls_short(agent: Agent, question: Question, found: Findings) -> bool:
         case Agent.NEWS:
             return asks_why_it_moved(question) and bool(found.unused)
         case Agent.FILINGS:
-            return want in _POINTED and bool(question.telling) and not found.quoted
+            return want in _POINTED and bool(question.telling) and (question.is_of_an_event or not found.quoted)
         case Agent.FACTS:
             return bool(question.telling) or not found.claims
         case Agent.CALL if (Ask.BOSS in found.used and want is not Want.AMOUNT) or question.says("asked"):
@@ -72,7 +72,9 @@ def _has_what_was_left(question: Question, looked_up: Findings) -> bool:
 def _is_no_nearer(agent: Agent, question: Question, found: Findings) -> bool:
     """Neither is sure. The nearest reports are still worth more than a price that nobody asked for."""
     if agent is Agent.MARKET:
-        return not (question.firm_metrics or question.direction or question.has(Ask.PERFORMANCE, Ask.IN_PERCENT))
+        return question.has(Ask.COUNT) or not (
+            question.firm_metrics or question.direction or question.has(Ask.PERFORMANCE, Ask.IN_PERCENT)
+        )
     return (agent is Agent.FACTS and (len(question.telling) > 1 or not found.claims)) or (
         agent is Agent.CALL and not found.is_whole
     )

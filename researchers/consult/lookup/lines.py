@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from research.core import words
 from research.core.text import gives_orders, plain
+from research.documents.current_reports import is_a_formality
 from research.documents.library import CURRENT_FORMS, documents_known
 from research.documents.models import Document, DocumentKind, Passage
 from research.documents.reading.blocks import HEADING, TABLE, is_amount
@@ -27,6 +28,7 @@ from research.sources.records import Headline
 from researchers.consult.lookup.clues import Clue, stemmed
 
 _SEARCHES, _MOST_FROM_EACH, _MOST_PASSAGES, _LONGEST, _CAPTIONS = 3, 400, 300, 520, 6
+_TOP_OF_A_RELEASE, _A_RELEASE = 25, 120  # In passages.
 _UNSCALED = (".", "%", "share", "employees", "number of")
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 
@@ -106,6 +108,7 @@ def from_the_press(clues: list[Clue], since: datetime, until: datetime) -> list[
             fetched=(found[each], each),
         )
         for each in unmuted(found)
+        if (each.published_at or until) <= until
     ]
 
 
@@ -137,15 +140,23 @@ def from_documents(instrument: Instrument, clues: list[Clue], since: datetime, u
     lines: list[Line] = []
     for passage in every.filter(pk__in=best):
         passage.document = known[passage.document_id]
-        if not gives_orders(passage.text) and "analyst" not in passage.role.casefold():
+        if not (gives_orders(passage.text) or "analyst" in passage.role.casefold() or _is_small_print(passage)):
             lines += _rows(passage) if passage.kind == TABLE else _sentences(passage)
     return lines
+
+
+def _is_small_print(passage: Passage) -> bool:
+    """A release tells its news at the top. Contracts, bylaws and legal notices are also filed as exhibits."""
+    document = passage.document
+    if document.kind != DocumentKind.EXHIBIT or (document.filing and document.filing.has_results):
+        return False
+    return not document.exhibit.startswith("EX-99") or passage.number > _TOP_OF_A_RELEASE or document.size > _A_RELEASE
 
 
 def _sentences(passage: Passage) -> Iterator[Line]:
     for before, sentence in pairwise([passage.heading, *sentences(passage.text)]):
         is_whole = len(sentence.split()) > (3 if passage.kind != HEADING else 5)
-        if is_whole and len(sentence) <= _LONGEST and not sentence.endswith("?"):
+        if is_whole and len(sentence) <= _LONGEST and not sentence.endswith("?") and not is_a_formality(sentence):
             yield Line(sentence, before, passage.document.known_at, passages=(passage,))
 
 

@@ -54,8 +54,8 @@ class Sought:
 
     @property
     def needs_an_offer(self) -> bool:
-        """A line on the subject is not enough: it must have a name, an amount or a date."""
-        return self.want in (Want.NAME, Want.AMOUNT) or (self.want is Want.TIME and self.is_ahead)
+        """A line on the subject is not enough: it must have a name, an amount, a cause or a date."""
+        return self.want in (Want.NAME, Want.AMOUNT, Want.CAUSE) or (self.want is Want.TIME and self.is_ahead)
 
     @cached_property
     def pairs(self) -> list[str]:
@@ -76,6 +76,11 @@ class Sought:
         if self.window and self.window[0] <= local_day(line.at) <= self.window[1]:
             return True
         return any(each in line.stems[0] for each in self.its_time) or not (self.window or self.its_time)
+
+    def is_all_in(self, line: Line) -> bool:
+        """It has each telling word as the question has it, or nearly so."""
+        telling = (each for each in self.clues if each.typed and not each.symbol and each.weight > 0.5)
+        return all(each.strength_in(line.stems[0]) >= 0.8 for each in telling)
 
     def merit_of(self, figure: Figure, *, is_printed: bool) -> float:
         """A table leaves off the currency. In prose, a bare number may be a year, or a count of weeks."""
@@ -133,7 +138,7 @@ def sought_by(inquiry: Inquiry) -> Sought:
         True if is_of_a_year else False if period.unit == "quarter" else None,
         question.has(Ask.SAID, Ask.CALL) and want is not Want.NAME,
         question.says(*_OF_NOW) or (want is Want.ACCOUNT and question.has(Ask.HAPPENED)) or _is_under_way(question),
-        question.says("did", "was", "were"),
+        question.says("did", "was", "were") or any(each.is_deed and each.typed.endswith("ed") for each in clues),
         want is Want.NAME and question.says("where", "city", "state", "country"),
         want is Want.NAME and question.says("much"),
     )

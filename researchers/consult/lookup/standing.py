@@ -4,7 +4,8 @@ from math import sqrt
 
 from research.documents.models import DocumentKind
 from research.feed import publishers
-from research.feed.titles import is_news
+from research.feed.models import Genre
+from research.feed.titles import genre_of, is_news
 from research.language.figures import find_figures
 from research.language.tokens import words
 from research.reports.support.senses import is_tentative
@@ -23,7 +24,25 @@ _LONG = 45  # Words. A longer sentence has many of any question's by chance.
 def standing(sought: Sought, line: Line) -> float:
     has_the_price = sought.wants_the_price_too and any(each.currency for each in find_figures(line.quotable))
     source = _of_a_passage(sought, line) if line.passages else _of_a_headline(sought, line)
-    return source * tense_of(sought, line) * _keeps_the_order(sought, line) * (2 if has_the_price else 1)
+    return source * _tense(sought, line) * _keeps_the_order(sought, line) * (2 if has_the_price else 1)
+
+
+def can_vouch(sought: Sought, line: Line) -> bool:
+    """What "may" happen does not show that it did, nor does a word in passing on a call."""
+    if sought.is_of_a_figure:
+        return _tense(sought, line) >= 0.5
+    if line.passages:
+        return sought.is_of_its_words or not _is_of_results(line) or sought.is_all_in(line)
+    genre = genre_of(line.head)
+    if genre in (Genre.LIST, Genre.ADVERT) or (genre == Genre.OPINION and sought.want is Want.TIME):
+        return False  # Its words may be about several things, and its day is not the event's.
+    is_asked_so = any(is_tentative(each.typed) or each.typed in ("offer", "bid") for each in sought.clues)
+    return is_asked_so or not (sought.is_of_a_deed and any(map(is_tentative, words(line.head))))
+
+
+def _is_of_results(line: Line) -> bool:
+    document = line.passages[0].document
+    return document.kind == DocumentKind.CALL or bool(document.filing and document.filing.has_results)
 
 
 def _of_a_headline(sought: Sought, line: Line) -> float:
@@ -39,9 +58,7 @@ def _of_a_passage(sought: Sought, line: Line) -> float:
     passage = line.passages[0]
     if line.printed and (not sought.is_of_a_figure or sought.is_ahead or sought.is_of_a_year):
         return 0  # A row has only the quarter that was reported.
-    filing = passage.document.filing
-    is_of_results = passage.document.kind == DocumentKind.CALL or bool(filing and filing.has_results)
-    merit = 1.0 if sought.is_of_a_figure or sought.is_of_its_words or not is_of_results else 0.65
+    merit = 1.0 if sought.is_of_a_figure or sought.is_of_its_words or not _is_of_results(line) else 0.65
     merit *= 0.7 if sought.wants_the_price_too else 1  # A contract has many sums, and a headline the one that counts.
     return merit * (0.85 if passage.in_questions else 1) * min(1, sqrt(_LONG / len(line.head.split())))
 
@@ -59,7 +76,7 @@ def is_not_yet(title: str) -> bool:
     return "to" in said[1:4] or any(is_tentative(word) or word in _NOT_YET for word in said)
 
 
-def tense_of(sought: Sought, line: Line) -> float:
+def _tense(sought: Sought, line: Line) -> float:
     """A figure is a forecast or it is not, and is for a year or for a quarter."""
     if not sought.is_of_a_figure:
         return 1

@@ -25,7 +25,7 @@ from researchers.engine.tools.quoting import show_passage
 TOLD, LISTED, _KEPT = 3, 4, 3
 _SECONDS_TO_READ, _LONGEST_OPENING, _MOST_COMPANIES, _ALIKE = 10, 320, 2, 0.5
 _NEARLY = 0.7  # Of the best line's cover. Beside a sure answer, a line with less is only listed.
-_WANTED = {Want.NAME: "a name", Want.AMOUNT: "an amount"}
+_WANTED = {Want.NAME: "a name", Want.AMOUNT: "an amount", Want.CAUSE: "a cause"}
 
 
 def look_up(inquiry: Inquiry) -> Findings | None:
@@ -69,6 +69,8 @@ def _is_settled(sought: Sought, best: Fit) -> bool:
 
 
 def _what_is_lacking(sought: Sought, best: Fit) -> str:
+    if not best.has_the_deed:
+        return f"The desk found no report that says “{sought.topic}”."
     if not best.answer and sought.want in _WANTED:
         return f"Nothing that the desk found on “{sought.topic}” gives {_WANTED[sought.want]}."
     return f"The desk found nothing that surely answers on “{sought.topic}”."
