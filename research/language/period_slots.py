@@ -10,6 +10,7 @@ from research.language.tokens import Token
 _WEEKDAYS = {name: n for n, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())}
 _WEEKDAYS |= {"tue": 1, "tues": 1, "weds": 2, "thur": 3, "thurs": 3, "fri": 4}
 _SHORT_WEEKDAYS = ("mon", "wed", "thu", "sat", "sun")  # These are other words too, so they count only before a date.
+_DATED_BY_A_MONTH = (" dividend", " sales", " results", " earnings", " print")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _COUNTS = SPELLED | {"few": 3, "couple": 2}
 _UNITS = {
@@ -69,6 +70,7 @@ def slot_names(token: Token, before: Token | None, text: str) -> list[str]:
         return [name for name, fits in sizes.items() if fits]
     if word in MONTHS:
         is_led = bool(before and before.word in ("in", "since", "for", "during", "of", "last", "from", "to", "and"))
+        is_led = is_led or text.startswith(_DATED_BY_A_MONTH, token.end)
         is_verb = word in ("may", "mar", "march") and not is_led and not (before and text[token.start].isupper())
         found += ["<month>"] if is_verb else ["<month>", "<month_alone>"]
     tests = {

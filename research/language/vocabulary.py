@@ -18,7 +18,7 @@ _WORDLIKE = re.compile(
     r"|[ts]ive|ology|isms?)|.{5,}(?:ing|ed)"
 )
 _ASKING = """what whats where which about latest recent yesterday today quarter session sessions compare
-    summarize summary should""".split()
+    summarize summary should smallest largest biggest highest""".split()
 
 
 def _lines(name: str) -> list[str]:

@@ -171,7 +171,9 @@ class Question:
     @property
     def is_of_income(self) -> bool:
         """Of what a dividend brings the book, and not of what it is for each share."""
-        is_in_all = self.says("get", "got", "receive*", "collect*", "come", "came", "total", "worth", "me", "us")
+        is_in_all = self.says(
+            "get", "got", "receive*", "collect*", "come", "came", "total", "worth", "me", "us", "much"
+        )
         return (
             self.says("dividend", "div")
             and self.has(Ask.OURS)

@@ -39,6 +39,12 @@ def tasks_in(question: Question) -> list[Agent]:
         return [Agent.NEWS]
     if question.listings and question.says("new") and question.says("dividend", "buyback") and not question.is_ours:
         return [Agent.NEWS]  # No statement has it yet.
+    if (
+        question.says("record")
+        and question.direction
+        and ("market_value",) in [each.value for each in question.firm_metrics]
+    ):
+        return [Agent.NEWS]  # The press knows which day set a record.
     is_in_court = not {"+suit", "+insolvency"}.isdisjoint(ideas_in(question.text))
     if question.says("filed", "file") and not question.has(Ask.SAID) and is_in_court and len(signs) == 1:
         return [Agent.NEWS]  # With a court, not with the SEC.
@@ -269,8 +275,10 @@ def _is_between_two(question: Question) -> bool:
     is_joint = (
         is_joint
         or question.says("working", "talks")
-        or (question.says("what", "did", "is", "was", "are") and bool(question.telling))
+        or (question.says("what", "did", "is", "was", "are", "much") and bool(question.telling))
     )
+    if "+pact" in ideas_in(question.text, firm_only=False) and not question.firm_metrics:
+        return True
     has_a_figure = question.firm_metrics or question.direction or question.has(*SOURCES, Ask.COMPARE, Ask.RESULTS)
     return is_joint and not has_a_figure
 

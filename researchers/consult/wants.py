@@ -22,7 +22,7 @@ _ASKED_BY = phrases_of(
         Want.AMOUNT: """how much|many|big|large|fast|high|deep|steep, size, headcount,
             to|at|by|for what <end>, what ratio, number <end>, how long is|was|will|does,
             what <any>? price|percent|percentage|amount|valuation|value|range|rate|multiple|premium,
-            what is|are|was|did|does|will? <any>? <any>? <any>? pay*|cost*|worth,
+            what is|are|was|did|does|will? <any>? <any>? <any>? pay*|paid|cost*|worth,
             whats <any>? <any>? pay*|worth,
             what <any>? <any>? hit|charge|loss|milestone|fine|stake did|is|was|does""",
         Want.TIME: "when, what|which day|date|month",

@@ -41,6 +41,8 @@ def test_the_book_and_its_positions(book, wrong):
         "Back from the long weekend. What did we make yesterday?": "The book's gain",
         "acme as a % of the fund after that pop": "position's weight",
         "the market value of the ACME holding": "$1,200",
+        "How did BOLT do since April 30? > what's that in dollars on my position": "+$100",
+        "Where's BOLT trading? > how does that compare with my cost, in total dollars?": "Boltworks",
         "smallest postion?": "smallest",
     }
     assert wrong(expected) == {}

@@ -35,7 +35,7 @@ def as_a_new_task(turn: Turn) -> Understood | None:
     is_of_the_book = new.named and not (new.has(Ask.IT) or new.says("that"))
     if not new.listings and not is_of_the_book and (leader or _needs_the_subject(turn)):
         whose = leader or " vs ".join(each.text for each in last.listings) or "my book"
-        is_a_holding = _is_of_a_position(new) or new.has(Ask.SHARES)
+        is_a_holding = _is_of_a_position(new) or new.has(Ask.SHARES) or (new.says("that") and new.has(Ask.IN_MONEY))
         if last.is_ours and whose != "my book" and not new.is_ours and is_a_holding:
             whose = f"my {whose}"
         if last.has(Ask.FIRM) and new.has(Ask.RATINGS) and not new.says("consensus", "street", "mean", "average"):
@@ -116,7 +116,9 @@ def _is_of_a_position(question: Question) -> bool:
 
 def _is_of_one_holding(question: Question) -> bool:
     is_said = question.has(Ask.SHARES, Ask.BREAKEVEN) or question.says(*_OF_ONE_HOLDING.split())
-    is_of_all = question.says("cash", "total", "overall", "whole") and "position" not in words(question.text)
+    is_of_all = question.says("cash", "total", "overall", "whole") and {"position", "that"}.isdisjoint(
+        words(question.text)
+    )
     return is_said and not is_of_all and not question.has(Ask.MOST, Ask.LEAST, Ask.WHICH)
 
 

@@ -5,6 +5,7 @@ from research.facts import Facts
 from research.language.periods import Frame, Period
 from researchers.consult.agents import Agent
 from researchers.consult.asks import Ask, Wording, phrases_of
+from researchers.consult.dialogue.slots import words_in
 from researchers.consult.dialogue.turn import first_claim
 from researchers.consult.models import Exchange
 from researchers.consult.reader import read_question
@@ -30,7 +31,9 @@ def in_plain_words(message: str, previous: Exchange, facts: Facts) -> str:
             is_by_dates = previous.agents == [Agent.STATEMENTS] and units == ["quarter"] and "quarter" not in message
             return f"and {message[:start]}{_quarter_answered(previous, facts) * is_by_dates}{message[end:]}"
         if meaning == "object" and len(last.listings) == 1 and Wording(message).says("target", "rating", "pt"):
-            return f"{message[:start]}on {last.listings[0].text}{message[end:]}"
+            firms = last.where(Ask.FIRM) if Wording(message).says("they", "their") else []
+            by = f" from {words_in(last, firms)}" if firms else ""
+            return f"{message[:start]}on {last.listings[0].text}{by}{message[end:]}"
         if meaning == "reaction" and (
             days := [each.end for each in last.periods if each.frame is Frame.DAY and each.end]
         ):

@@ -34,8 +34,8 @@ def _was_looked_up(new: Question, last: Question, previous: Exchange) -> bool:
 
 def _turns_away(new: Question, last: Question) -> bool:
     """To another company, to the book, to the share or a figure, or to the same question for another time."""
-    known = {each.subject for each in last.listings}
-    if any(each.is_known and each.subject and each.subject not in known for each in new.listings):
+    known = {each.mention.symbol for each in last.listings if each.mention}
+    if any(each.mention and each.mention.listing and each.mention.symbol not in known for each in new.listings):
         return True
     if new.has(Ask.ADVICE) and not new.says("did"):
         return True

@@ -12,7 +12,13 @@ from researchers.consult.dialogue.same_task import as_the_same_task, bare_name, 
 from researchers.consult.dialogue.slots import filled
 from researchers.consult.dialogue.storyline import on_the_same_story
 from researchers.consult.dialogue.turn import Turn, Understood
-from researchers.consult.dialogue.variations import as_a_change, as_a_part, from_another_firm, in_another_form
+from researchers.consult.dialogue.variations import (
+    as_a_change,
+    as_a_part,
+    as_the_books_share,
+    from_another_firm,
+    in_another_form,
+)
 from researchers.consult.models import Exchange
 from researchers.consult.reader import read_question
 from researchers.consult.tasks import tasks_in
@@ -34,7 +40,13 @@ def _as_follow_up(turn: Turn) -> Understood | None:
         return Understood(text)
     if new.has(Ask.WHY) and not (new.named or new.unread or new.metrics or tasks_in(new)):
         return as_why(turn)
-    if text := in_another_form(turn) or as_a_part(turn) or as_a_change(turn) or from_another_firm(turn):
+    if (
+        text := as_the_books_share(turn)
+        or in_another_form(turn)
+        or as_a_part(turn)
+        or as_a_change(turn)
+        or from_another_firm(turn)
+    ):
         return Understood(text, turn.chosen)
     if turn.previous.cause == Cause.NO_COMPANY and not new.metrics and (name := bare_name(turn)):
         return Understood(filled(turn.last, [], name), turn.chosen)

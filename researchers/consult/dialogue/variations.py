@@ -28,15 +28,6 @@ def in_another_form(turn: Turn) -> str:
         return last.text  # Its answer names the analyst, and has the target before.
     if rating_changes_asked(last) and new.says("target", "pt") and new.has(Ask.IT) and not (new.named or new.periods):
         return last.text
-    if (
-        last.says("dividend")
-        and last.listings
-        and new.has(Ask.OURS)
-        and new.says("that")
-        and not (new.metrics or new.listings)
-    ):
-        when = words_in(last, slot) if (slot := period_slot(last)) else ""
-        return f"How much did we get from the {last.listings[0].text} dividend {when}".strip() + "?"
     if turn.previous.cause or new.listings or new.periods or new.firm_metrics or new.unread:
         return ""
     if (
@@ -70,10 +61,30 @@ def in_another_form(turn: Turn) -> str:
     return last.text if new.says("much", "far") and not new.metrics else ""
 
 
+def as_the_books_share(turn: Turn) -> str:
+    """After a share's move or its dividend, "what's that on my position?" asks what it came to."""
+    new, last = turn.new, turn.last
+    if (
+        len(last.listings) != 1
+        or not (new.has(Ask.OURS) and new.says("that"))
+        or new.listings
+        or new.metrics
+        or new.periods
+    ):
+        return ""
+    name, when = last.listings[0].text, words_in(last, slot) if (slot := period_slot(last)) else ""
+    if last.says("dividend"):
+        return f"How much did we get from the {name} dividend {when}".strip() + "?"
+    is_of_a_change = when and tasks_in(last) == [Agent.MARKET] and (is_of_a_move(last) or last.has(Ask.IN_PERCENT))
+    return f"How much did we make on {name} {when}?" if is_of_a_change and not new.has(Ask.SHARE_OF) else ""
+
+
 def as_a_part(turn: Turn) -> str:
     """After a figure, "how much of that was Gaming?" or just "and Gaming?" narrows it."""
     new, last = turn.new, turn.last
-    is_named = any(each.is_known and not (each.mention and each.mention.is_brand) for each in new.named)
+    is_named = any(
+        each.subject or (each.mention and each.mention.listing and not each.mention.is_brand) for each in new.named
+    )
     if is_named or new.periods or new.firm_metrics or not (last.names_a_reported_figure and len(last.listings) == 1):
         return ""
     is_of_it = new.says("that", "it", "which") and new.says("of") and new.says("much", "percent", "share", "part")

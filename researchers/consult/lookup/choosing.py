@@ -62,7 +62,7 @@ def choose(sought: Sought, lines: list[Line], now: datetime) -> list[Fit]:
     _vote(sought, fits, lines)
     if sought.want is Want.TIME and not sought.is_ahead:
         _favour_the_day(fits)
-    fits.sort(key=lambda each: -each.score * (1 if each.is_sure(sought) else 0.7))
+    fits.sort(key=lambda each: -each.score * (1 if each.is_sure(sought) else 0.55))
     fits = [each for each in fits if each.score >= _NEAR_THE_BEST * fits[0].score]
     return _with_the_last_word(sought, fits) if sought.want is Want.ACCOUNT and fits else fits
 

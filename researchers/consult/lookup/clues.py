@@ -19,7 +19,7 @@ from researchers.consult.question import Question
 
 MOST_CLUES, _MOST_SEARCHED = 12, 10
 _NAME, _UNUSUAL, _LIGHT, _ASIDE = 1.8, 1.2, 0.3, 0.5  # Weights, against 1 for any other word.
-_OF_THE_ANSWER = 0.6
+_OF_THE_ANSWER, _AKIN = 0.6, 0.35
 _SCALES = ("", "m", "b", "bn")  # `640m` is also written `640 million`.
 _SAME_SENSE, _SAME_IDEA, _SAME_KIND, _SAME_WAY = 0.9, 0.8, 0.6, 0.4
 # To a story, revenue, profit and bookings are one idea. To whoever asks for one of them, they are not.
@@ -139,15 +139,21 @@ def _follows_the(text: str, word: Token) -> bool:
 
 
 def _is_a_deed(word: str, ideas: list[Phrase]) -> bool:
-    is_an_event = is_event(sense_of(word)) and sense_of(word) != sense_of("partner")  # Any joint work is that.
+    is_an_event = is_event(sense_of(word)) and sense_of(word) not in map(
+        sense_of, ("partner", "beat")
+    )  # Too loose to need.
     return is_an_event or any(each.name[0] != "~" and each.section != StoryKind.BUSINESS for each in ideas)
 
 
 def _ways_to_say(word: str, in_short: str, ideas: list[Phrase], of_the_glossary: dict[str, float]) -> dict[str, float]:
     number = "".join(takewhile(lambda each: each in "0123456789.,", word))
+    is_an_idea = any(each.name[0] != "~" for each in ideas)  # Its own phrases are closer: a layoff is no retirement.
     every = [
         *((way, _SAME_KIND) for way in (wordings_of(word) if word in kinds() else ())),
-        *((way, _SAME_WAY if sense_of(word) in (RISE, FALL) else _SAME_SENSE) for way in of_one_sense(in_short)),
+        *(
+            (way, _SAME_WAY if sense_of(word) in (RISE, FALL) else _AKIN if is_an_idea else _SAME_SENSE)
+            for way in of_one_sense(in_short)
+        ),
         *((way, _SAME_IDEA) for each in ideas for way in wordings_of(each.name)),
         *of_the_glossary.items(),
         *(

@@ -91,7 +91,7 @@ class Sought:
                 else max(self.measures.get(each, 0) for each in (Measure.MONEY, Measure.NUMBER))
             )
         is_slight = figure.is_bare and figure.value < 100 and figure.value % 1 == 0
-        merit = self.measures.get(figure.measure, 0) * (0.3 if is_slight else 1)
+        merit = self.measures.get(figure.measure, 0) * (0.3 if is_slight or figure.written.isalpha() else 1)
         return 0 if _is_a_year(figure) or figure.is_implied else merit
 
 

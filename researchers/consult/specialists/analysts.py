@@ -12,6 +12,7 @@ from research.analysts.feed import change_in
 from research.analysts.models import Report
 from research.analysts.names import firm_key, name_key, shown_name
 from research.analysts.ratings import SCALE, Action
+from research.companies.results import quarterly_results
 from research.core import words
 from research.core.clock import end_of
 from research.facts import Fact, NoFactError, Unit
@@ -60,10 +61,20 @@ def tell_analysts(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
     found.uses(Tag.UNREAD)
 
 
+def _is_after_results(inquiry: Inquiry) -> bool:
+    is_of_results = inquiry.period.frame is Frame.QUARTER or (
+        inquiry.question.has(Ask.RESULTS) and inquiry.period == LATEST
+    )
+    return is_of_results and inquiry.question.says("after", "since", "post", "following")
+
+
 def _reports(inquiry: Inquiry, subject: Subject) -> list[Report]:
     """Newest first, up to the period's end."""
-    is_after_it = inquiry.question.has(Ask.REACTION) and inquiry.period.frame is Frame.QUARTER  # "After Q3's results"
-    until = inquiry.now if is_after_it else min(inquiry.now, end_of(inquiry.period.end or inquiry.facts.today))
+    until = (
+        inquiry.now
+        if _is_after_results(inquiry)
+        else min(inquiry.now, end_of(inquiry.period.end or inquiry.facts.today))
+    )
     known = Report.objects.filter(symbol=subject.symbol, known_at__gt=until - _LOOKED_BACK).known(until)
     return list(known.newest_first().prefetch_related("bylines__analyst"))
 
@@ -134,6 +145,8 @@ def _tell_report(inquiry: Inquiry, subject: Subject, report: Report, found: Find
 def _tell_latest(inquiry: Inquiry, subject: Subject, found: Findings) -> None:
     question, period = inquiry.question, inquiry.period
     start = period.start or inquiry.facts.today - (_OVERNIGHT if period.frame is Frame.LIVE else _LOOKED_BACK / 2)
+    if _is_after_results(inquiry) and (instrument := inquiry.facts.instrument(subject.symbol)):
+        start = max((each.day for each in quarterly_results(instrument, inquiry.now)), default=start)
     wanted = rating_changes_asked(question)
     reports = [each for each in _reports(inquiry, subject) if each.day >= start]
     if not (reports := list(islice((each for each in reports if not wanted or _change_in(each)[0] in wanted), _TOLD))):
