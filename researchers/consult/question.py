@@ -169,6 +169,16 @@ class Question:
         return bool(is_said or self.is_a_what_if or of_positions)
 
     @property
+    def is_of_its_worth(self) -> bool:
+        """Of a position's value, whatever else it says of the price."""
+        return (
+            self.says("my", "our")
+            and self.says("stake", "position", "shares")
+            and self.says("worth")
+            and not self.direction
+        )
+
+    @property
     def is_of_income(self) -> bool:
         """Of what a dividend brings the book, and not of what it is for each share."""
         is_in_all = self.says(

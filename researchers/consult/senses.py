@@ -103,7 +103,12 @@ def _without_scenery(text: str, parts: list[Part]) -> list[Part]:
 
     def is_scenery(part: Part) -> bool:
         is_before = has_its_own and part.tag is Tag.METRIC and part.end <= main[0].start and part.word.endswith("ed")
-        return is_before or (is_a_move and part.start > tail and part.tag in (Tag.DIRECTION, Tag.PERIOD))
+        is_when_it_reports = part.tag is Tag.PERIOD and text[: part.start].casefold().endswith(" reports ")
+        return (
+            is_before
+            or (is_when_it_reports and part.end <= main[0].start)
+            or (is_a_move and part.start > tail and part.tag in (Tag.DIRECTION, Tag.PERIOD))
+        )
 
     return [_plain(each) if is_scenery(each) else each for each in parts]
 

@@ -48,6 +48,8 @@ def tasks_in(question: Question) -> list[Agent]:
     is_in_court = not {"+suit", "+insolvency"}.isdisjoint(ideas_in(question.text))
     if question.says("filed", "file") and not question.has(Ask.SAID) and is_in_court and len(signs) == 1:
         return [Agent.NEWS]  # With a court, not with the SEC.
+    if question.has(Ask.BOSS) and question.says("stepping", "leaving", "changing", "replacing") and not signs:
+        return [Agent.NEWS]
     if question.says("who", "who's") and question.has(Ask.BOSS) and question.says("new", "next", "incoming"):
         return [Agent.NEWS]
     if (not signs and (question.is_of_a_relation or _asks_who_or_what_did_it(question))) or _is_between_two(question):
@@ -120,6 +122,7 @@ def _is_for_the_portfolio(question: Question, sources: set[Agent]) -> bool:
         has_own_metric = any(each.of != Of.COMPANY for meant in question.metrics for each in meant)
         has_own_metric = has_own_metric or question.is_of_income
         is_felt = question.says("me", "us") and question.says("cost*", "make", "made", "lose", "lost", "hurt")
+        is_felt = is_felt or question.is_of_its_worth
         return is_felt or (
             not sources or has_own_metric or any(each.is_ours for each in question.named) or question.has(Ask.SUPPOSE)
         )

@@ -43,6 +43,8 @@ def test_the_book_and_its_positions(book, wrong):
         "the market value of the ACME holding": "$1,200",
         "How did BOLT do since April 30? > what's that in dollars on my position": "+$100",
         "Where's BOLT trading? > how does that compare with my cost, in total dollars?": "Boltworks",
+        "ACME closed at a record, what's our stake worth now?": "position's value on Tue 14 May was $1,200",
+        "ACME reports this week. How many dollars do I have riding on it?": "$1,200",
         "smallest postion?": "smallest",
     }
     assert wrong(expected) == {}

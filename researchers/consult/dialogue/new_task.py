@@ -36,6 +36,7 @@ def as_a_new_task(turn: Turn) -> Understood | None:
     if not new.listings and not is_of_the_book and (leader or _needs_the_subject(turn)):
         whose = leader or " vs ".join(each.text for each in last.listings) or "my book"
         is_a_holding = _is_of_a_position(new) or new.has(Ask.SHARES) or (new.says("that") and new.has(Ask.IN_MONEY))
+        is_a_holding = is_a_holding or (new.says("gain", "loss", "profit") and not (new.periods or new.says("stock")))
         if last.is_ours and whose != "my book" and not new.is_ours and is_a_holding:
             whose = f"my {whose}"
         if last.has(Ask.FIRM) and new.has(Ask.RATINGS) and not new.says("consensus", "street", "mean", "average"):

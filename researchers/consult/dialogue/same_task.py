@@ -1,6 +1,7 @@
 """A follow-up that fills some slots of the last question and keeps the rest."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from dateutil.relativedelta import relativedelta
 
@@ -132,6 +133,8 @@ def _topic(turn: Turn, last: Question) -> str:
     is_quoted = set(tasks_in(last)) <= set(QUOTING)
     old = [*last.unread, *last.firm_metrics] if is_quoted else last.unread
     groups = [each for each in last.named if each.subject and each.subject.is_group]
+    together = [each for before, each in pairwise(old) if each.start - before.end < 2]
+    old = old if len(together) == len(old) - 1 else old[:1]  # Whatever stands between them must stay.
     return filled(last, old or groups, words_in(turn.new, topic), "about" if is_quoted else "for")
 
 

@@ -62,6 +62,7 @@ def _only_fills_slots(turn: Turn) -> bool:
     new = turn.new
     asks = {each.ask for each in new.asked} - {Ask.CONTINUES, Ask.FILLER, Ask.MOST, Ask.LEAST, Ask.SUPPOSE}
     asks -= {Ask.IN_MONEY, Ask.IN_PERCENT, *[Ask.IT] * bool(new.listings)}
+    asks -= {Ask.SPLIT} if turn.last.is_ours and new.listings else set()
     if new.tagged(Tag.FIGURE) and (turn.last.is_a_what_if or turn.last.has(Ask.TRADE)):
         return not new.firm_metrics
     if is_a_topic(turn):

@@ -75,7 +75,9 @@ def as_the_books_share(turn: Turn) -> str:
     name, when = last.listings[0].text, words_in(last, slot) if (slot := period_slot(last)) else ""
     if last.says("dividend"):
         return f"How much did we get from the {name} dividend {when}".strip() + "?"
-    is_of_a_change = when and tasks_in(last) == [Agent.MARKET] and (is_of_a_move(last) or last.has(Ask.IN_PERCENT))
+    is_of_a_change = (
+        when and turn.previous.agents == [Agent.MARKET] and (is_of_a_move(last) or last.has(Ask.IN_PERCENT))
+    )
     return f"How much did we make on {name} {when}?" if is_of_a_change and not new.has(Ask.SHARE_OF) else ""
 
 

@@ -160,7 +160,7 @@ def _period_meant(question: Question, want: Want) -> Period:
         return Period.between(period.start - slack, period.start + slack)
     if question.has(Ask.GUIDANCE) and (period.frame in (Frame.DAY, Frame.LIVE) or period.unit == "week"):
         return next((each for each in question.periods if each.unit in ("quarter", "year")), LATEST)
-    if want is Want.AMOUNT and period.frame is Frame.DAY and period.end and question.says("end", "as"):
+    if want is Want.AMOUNT and period.frame is Frame.DAY and period.end and question.says("end", "as", "at"):
         return Period(Frame.QUARTER, period.end, period.end, unit="quarter", ends_near=period.end)
     return period
 

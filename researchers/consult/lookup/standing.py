@@ -58,6 +58,8 @@ def _of_a_passage(sought: Sought, line: Line) -> float:
     passage = line.passages[0]
     if line.printed and (not sought.is_of_a_figure or sought.is_ahead or sought.is_of_a_year):
         return 0  # A row has only the quarter that was reported.
+    if passage.in_questions and not passage.speaker and "you" in words(line.head) and "question" in words(line.head):
+        return 0  # An analyst's words, in a transcript that names nobody.
     merit = 1.0 if sought.is_of_a_figure or sought.is_of_its_words or not _is_of_results(line) else 0.65
     merit *= 0.7 if sought.wants_the_price_too else 1  # A contract has many sums, and a headline the one that counts.
     return merit * (0.85 if passage.in_questions else 1) * min(1, sqrt(_LONG / len(line.head.split())))

@@ -107,6 +107,8 @@ def metrics_meant(inquiry: Inquiry, subject: Subject) -> list[list[Metric]]:
         fitting = [declared("quantity"), *(each for each in fitting if question.says("and") and each)]
     if question.has(Ask.BREAKEVEN):
         fitting = [declared("cost_per_share")]
+    if is_held and question.is_of_its_worth and not any("value" in (each.key for each in meant) for meant in fitting):
+        fitting = [declared("value"), *fitting]
     if is_held and question.is_of_income:
         fitting = [declared("dividends_due" if question.says("will", "next") else "dividends_received")]
     if (
