@@ -3,9 +3,12 @@ from urllib.parse import urlencode
 from django.db import models
 
 from research.companies.models import Filing
+from research.core.text import one_line
 from research.documents.reading.blocks import TABLE, row_in_words, table_rows
 from research.documents.reading.statements import NAMES
 from research.market.models import Instrument
+
+_LONGEST_PLACE = 70  # A release may have a whole sentence as a heading.
 
 
 class DocumentKind(models.TextChoices):
@@ -109,7 +112,7 @@ class Passage(models.Model):
         """Where a reader would say that it is."""
         if self.document.kind == DocumentKind.CALL:
             return ", ".join(filter(None, [self.said_by, self.part_of_call]))
-        return NAMES.get(self.statement) or self.section or self.heading
+        return NAMES.get(self.statement) or self.section or one_line(self.heading, _LONGEST_PLACE)
 
 
 class ResultsCard(models.Model):

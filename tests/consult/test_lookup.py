@@ -143,6 +143,8 @@ def test_a_figure_is_not_given_up_for_a_line_that_lacks_the_unread_word_too(reco
 
 def test_a_follow_up_may_leave_the_story(record, ask):
     assert ask("Is ACME buying Orbital Fuels?", "where did the stock close?").agent == "market_data"
+    whole = "How much did Boltworks pay for ACME?"
+    assert ask("Is ACME buying Orbital Fuels?", whole).question == whole
     assert ask("Is ACME buying Orbital Fuels?", "how many shares do I own?").agent == "portfolio"
 
 

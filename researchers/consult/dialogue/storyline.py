@@ -28,7 +28,13 @@ def _was_looked_up(new: Question, last: Question, previous: Exchange) -> bool:
         return True
     if previous.agents == [Agent.CALL]:
         return bool(last.unread) and want_of(new) is Want.AMOUNT and not new.firm_metrics and new.says("they")
-    has_a_topic = last.unread or last.firm_metrics or last.has(Ask.BOSS) or len(last.listings) > 1 or last.is_on_a_story
+    has_a_topic = (
+        last.unread
+        or last.firm_metrics
+        or last.has(Ask.BOSS, Ask.FILING)
+        or len(last.listings) > 1
+        or last.is_on_a_story
+    )
     return previous.agents == [Agent.NEWS] and bool(has_a_topic) and not asks_why_it_moved(last)
 
 

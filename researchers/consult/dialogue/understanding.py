@@ -50,6 +50,12 @@ def _as_follow_up(turn: Turn) -> Understood | None:
         return Understood(text, turn.chosen)
     if turn.previous.cause == Cause.NO_COMPANY and not new.metrics and (name := bare_name(turn)):
         return Understood(filled(turn.last, [], name), turn.chosen)
+    if (
+        len(new.listings) > 1
+        and new.says("did", "does", "is", "was")
+        and not (new.has(Ask.CONTINUES, Ask.IT, Ask.COMPARE) or turn.previous.cause)
+    ):
+        return None  # With a verb and two names of its own, it is a whole question.
     is_a_rival = new.has(Ask.COMPARE) and len(new.listings) == 1 and not new.metrics and not new.is_ours
     is_own_task = (tasks_in(new) or (new.metrics and not new.named)) and not _only_fills_slots(turn)
     if (is_own_task or new.has(Ask.ADVICE, Ask.FORECAST)) and not is_a_rival:

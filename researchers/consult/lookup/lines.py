@@ -157,7 +157,7 @@ def _sentences(passage: Passage) -> Iterator[Line]:
     for before, sentence in pairwise([passage.heading, *sentences(passage.text)]):
         is_whole = len(sentence.split()) > (3 if passage.kind != HEADING else 5)
         if is_whole and len(sentence) <= _LONGEST and not sentence.endswith("?") and not is_a_formality(sentence):
-            yield Line(sentence, before, passage.document.known_at, passages=(passage,))
+            yield Line(sentence.lstrip("•—– "), before, passage.document.known_at, passages=(passage,))
 
 
 def _rows(passage: Passage) -> Iterator[Line]:

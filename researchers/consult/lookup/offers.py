@@ -72,6 +72,8 @@ def _dates(line: Line) -> Iterator[str]:
         is_its_own = (MONTHS.get(word), day) == (line.at.month, str(line.at.day))
         if word in MONTHS and (day or before in ("in", "until", "by", "from", "this")) and not is_its_own:
             yield f"{MONTHS[word]} {day}"
+        elif word in ("half", "quarter") and before in ("first", "second", "third", "fourth") and after == "of":
+            yield f"{before} {word}"
 
 
 def _amounts(sought: Sought, line: Line, asked: set[str]) -> Iterator[tuple[str, float]]:

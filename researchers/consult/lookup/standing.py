@@ -30,7 +30,7 @@ def standing(sought: Sought, line: Line) -> float:
 def can_vouch(sought: Sought, line: Line) -> bool:
     """What "may" happen does not show that it did, nor does a word in passing on a call."""
     if sought.is_of_a_figure:
-        return _tense(sought, line) >= 0.5
+        return _tense(sought, line) >= (1 if sought.is_of_a_year else 0.5)
     if line.passages:
         return sought.is_of_its_words or not _is_of_results(line) or sought.is_all_in(line)
     genre = genre_of(line.head)

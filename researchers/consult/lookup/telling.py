@@ -1,6 +1,7 @@
 """Look a question up, and quote the lines that answer it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from research.core import words
 from research.core.text import one_line
@@ -24,7 +25,7 @@ from researchers.engine.tools.quoting import show_passage
 
 TOLD, LISTED, _KEPT = 3, 4, 3
 _SECONDS_TO_READ, _LONGEST_OPENING, _MOST_COMPANIES, _ALIKE = 10, 320, 2, 0.5
-_NEARLY = 0.7  # Of the best line's cover. Beside a sure answer, a line with less is only listed.
+_NEARLY = 0.7  # Of the best line's cover. Beside a sure answer, a line with less is left out.
 _WANTED = {Want.NAME: "a name", Want.AMOUNT: "an amount", Want.CAUSE: "a cause"}
 
 
@@ -52,11 +53,13 @@ def look_up(inquiry: Inquiry) -> Findings | None:
     found.answered_by = None if is_of_results else Agent.NEWS
     for source, headline in filter(None, (each.line.fetched for each in fits[:_KEPT])):
         store_headlines([headline], source, inquiry.now, place=False)  # So that the next asking needs no search.
-    chosen = list(_each_adding_something(fits))
-    for place, fit in enumerate(chosen[: TOLD + LISTED]):
-        tell = _tell_passage if fit.line.passages else _tell_headline
-        is_weaker = fits[0].is_sure(sought) and not fit.is_sure(sought) and fit.cover < _NEARLY * fits[0].cover
-        tell(inquiry, fit, sought, found, is_listed=place >= TOLD or is_weaker)
+    for place, fit in enumerate(islice(_each_adding_something(fits), TOLD + LISTED)):
+        is_weaker = not fit.is_sure(sought) and fit.cover < _NEARLY * fits[0].cover
+        is_listed = place >= TOLD or (is_weaker and fits[0].is_sure(sought))
+        if fit.line.passages and not is_listed:
+            _tell_passage(fit.line, found)
+        elif not fit.line.passages and (fit.is_sure(sought) or not is_listed):
+            _tell_headline(inquiry, fit.line, sought, found, is_listed=is_listed)
     return found
 
 
@@ -91,8 +94,7 @@ def _quoted(text: str) -> str:
     return f"“{text.replace('“', '‘').replace('”', '’')}”"
 
 
-def _tell_headline(inquiry: Inquiry, fit: Fit, sought: Sought, found: Findings, *, is_listed: bool) -> None:
-    line: Line = fit.line
+def _tell_headline(inquiry: Inquiry, line: Line, sought: Sought, found: Findings, *, is_listed: bool) -> None:
     stored = store_headlines([line.fetched[1]], line.fetched[0], inquiry.now) if line.fetched else []
     if not (item := line.item or next(iter(stored), None)):
         return
@@ -114,12 +116,10 @@ def _tell_headline(inquiry: Inquiry, fit: Fit, sought: Sought, found: Findings, 
     found.say(text if text.endswith((".”", "…”")) else f"{text}.", about, [ref])
 
 
-def _tell_passage(inquiry: Inquiry, fit: Fit, sought: Sought, found: Findings, *, is_listed: bool) -> None:
-    line, passage = fit.line, fit.line.passages[0]
+def _tell_passage(line: Line, found: Findings) -> None:
+    passage = line.passages[0]
     document, refs = passage.document, [show_passage(found.evidence, each) for each in line.passages]
-    if is_listed:
-        found.listed.append(refs[0])
-    elif line.printed:
+    if line.printed:
         found.say(f"{str(document).partition(':')[0]} prints {line.head} as {line.printed}.", document.instrument, refs)
     else:
         is_a_call = document.kind == DocumentKind.CALL
