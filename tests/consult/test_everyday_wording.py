@@ -59,6 +59,10 @@ def test_an_upgrade_is_known_by_its_two_ratings(book, ask):
     assert "The target before was $110.00" in answer
 
 
+def test_a_brokers_target_after_a_question_on_a_stock_is_for_that_stock(book, ask):
+    assert ask("Any news on ACME?", "what's JPMorgan's target now?").question.endswith("price target on ACME?")
+
+
 def test_who_sold_is_told_from_the_insiders_own_reports(book, ask):
     add_document(book, "2024-05-14T22:00:00Z", "4", form_4("S", 40_000), ending="xml")
     add_document(book, "2024-05-14T22:01:00Z", "4", form_4("A", 900), ending="xml")

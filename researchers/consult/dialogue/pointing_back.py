@@ -53,8 +53,12 @@ def _with_the_stock_rated(message: str, last: Question, facts: Facts) -> str:
     firms = [AskWords(*each) for each in wording.find(ask_phrases()) if each[0] is Ask.FIRM]
     if not (firms and len(last.listings) == 1 and wording.says("target", "rating", "pt")):
         return message
-    has_its_own = any(not overlaps(each, firms) for each in read_question(message, facts).listings)
-    return message if has_its_own else f"{message.rstrip('?.! ')} on {last.listings[0].text}?"
+    new = read_question(message, facts)
+    # Target is a company too.
+    has_its_own = any(not overlaps(each, firms) and each.text.casefold() != "target" for each in new.listings)
+    if has_its_own or new.periods:
+        return message
+    return f"{words_in(new, firms)} rating and price target on {last.listings[0].text}?"
 
 
 def _quarter_answered(exchange: Exchange, facts: Facts) -> str:
