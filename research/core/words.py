@@ -111,6 +111,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def quoted(text: str, most: int | None = None) -> str:
+    """In quotation marks that none of its own can close. It is cut between words, so no figure is left half-written."""
+    text = text.replace("“", "‘").replace("”", "’").replace('"', "'")
+    return f"“{text if most is None or len(text) <= most else text[:most].rpartition(' ')[0] + '…'}”"
+
+
 def whose(name: str) -> str:
     return f"{name}'" if name.endswith("s") else f"{name}'s"
 

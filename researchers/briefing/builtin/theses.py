@@ -24,8 +24,7 @@ _LONGEST_WHY = 140
 
 
 def _quoted(text: str, most: int = 200) -> str:
-    text = one_line(text, 2000).replace("“", "‘").replace("”", "’").replace('"', "'").rstrip(".")
-    return f"“{text if len(text) <= most else text[:most].rpartition(' ')[0] + '…'}”"
+    return words.quoted(one_line(text, 2000).rstrip("."), most)
 
 
 def _name(standing: ConditionStanding, dossier: Dossier) -> str:

@@ -58,11 +58,9 @@ def is_a_preview(story: Story, symbol: str, dossier: Dossier) -> bool:
 
 
 def quoted(item: Item) -> str:
-    """A title is cut between words, so that no figure is left half-written."""
     if item.kind != Kind.HEADLINE:  # The desk worded it.
         return item.title
-    title = bare_title(item.title).replace("“", "‘").replace("”", "’").replace('"', "'")
-    return f"“{title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rpartition(' ')[0] + '…'}”"
+    return words.quoted(bare_title(item.title), _LONGEST_TITLE)
 
 
 def told(story: Story) -> str:

@@ -17,15 +17,14 @@ from research.documents.models import Document, DocumentKind, Passage
 from research.documents.reading.blocks import HEADING, TABLE, is_amount
 from research.documents.results.tables import columns_of, tables_in
 from research.feed.models import Item, Kind
-from research.feed.muting import unmuted
 from research.feed.search import holding
 from research.feed.titles import bare_title
 from research.language.tokens import STOP_WORDS, sentences
 from research.market.models import Instrument
-from research.market.providers import ask_first
 from research.sources.base import SourceError
 from research.sources.records import Headline
 from researchers.consult.lookup.clues import Clue, stemmed
+from researchers.engine.tools.news_search import search_press
 
 _SEARCHES, _MOST_FROM_EACH, _MOST_PASSAGES, _LONGEST, _CAPTIONS = 3, 400, 300, 520, 6
 _TOP_OF_A_RELEASE, _A_RELEASE = 25, 120  # In passages.
@@ -95,7 +94,7 @@ def from_the_press(clues: list[Clue], since: datetime, until: datetime) -> list[
     found: dict[Headline, str] = {}
     with suppress(SourceError):  # The feed is still there to answer from.
         for query in dict.fromkeys(queries):
-            source, headlines = _search(query, since, until)
+            source, headlines = search_press(query, since, until)
             found |= dict.fromkeys(
                 sorted(headlines, key=lambda each: each.published_at or until)[-_MOST_FROM_EACH:], source
             )
@@ -107,13 +106,9 @@ def from_the_press(clues: list[Clue], since: datetime, until: datetime) -> list[
             each.publisher,
             fetched=(found[each], each),
         )
-        for each in unmuted(found)
+        for each in found
         if (each.published_at or until) <= until
     ]
-
-
-def _search(query: str, since: datetime, until: datetime) -> tuple[str, list[Headline]]:
-    return ask_first("news_search", lambda source: (source.name, source.news_search(query, since, until)))
 
 
 def _any_of(choices: tuple[str, ...]) -> str:

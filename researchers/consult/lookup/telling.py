@@ -90,10 +90,6 @@ def _each_adding_something(fits: list[Fit]) -> Iterator[Fit]:
             yield fit
 
 
-def _quoted(text: str) -> str:
-    return f"“{text.replace('“', '‘').replace('”', '’')}”"
-
-
 def _tell_headline(inquiry: Inquiry, line: Line, sought: Sought, found: Findings, *, is_listed: bool) -> None:
     stored = store_headlines([line.fetched[1]], line.fetched[0], inquiry.now) if line.fetched else []
     if not (item := line.item or next(iter(stored), None)):
@@ -108,10 +104,10 @@ def _tell_headline(inquiry: Inquiry, line: Line, sought: Sought, found: Findings
     credit = (credit or item.publisher or "an unnamed publisher") + f" and {more} more" * bool(more)
     is_this_year = item.at.year == inquiry.now.year
     when = words.when_known(item.at if item.dated else None) if is_this_year else words.day(item.at, year=True)
-    text = f"{_quoted(line.head)} ({credit}, {when})"
+    text = f"{words.quoted(line.head)} ({credit}, {when})"
     says_more = len(set(line.stems[1].split()) - set(line.stems[0].split())) >= 5
     if says_more and (not found.claims or sought.want is not Want.TIME):
-        text += f", which begins {_quoted(one_line(line.body, _LONGEST_OPENING))}"
+        text += f", which begins {words.quoted(one_line(line.body, _LONGEST_OPENING))}"
     about = next((each for each in inquiry.instruments if inquiry.listings and each.symbol in item.symbols), None)
     found.say(text if text.endswith((".”", "…”")) else f"{text}.", about, [ref])
 
@@ -125,4 +121,4 @@ def _tell_passage(line: Line, found: Findings) -> None:
         is_a_call = document.kind == DocumentKind.CALL
         place = f"{document}, {words.day(line.at, year=True)}" if is_a_call else str(document).partition(":")[0]
         credit = ", ".join(filter(None, [passage.said_by, place]))
-        found.say(f"{_quoted(line.head)} ({credit}).", document.instrument, refs)
+        found.say(f"{words.quoted(line.head)} ({credit}).", document.instrument, refs)

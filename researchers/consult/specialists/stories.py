@@ -6,15 +6,13 @@ from datetime import datetime
 
 from research.core import words
 from research.feed.headlines import store_headlines
-from research.feed.muting import unmuted
 from research.feed.story import Story
 from research.language.tokens import stems
 from research.market.models import Instrument
-from research.market.providers import ask_first
 from research.sources.base import SourceError
 from research.sync import kinds
 from researchers.consult.findings import Findings
-from researchers.engine.tools.news_search import press_names
+from researchers.engine.tools.news_search import press_names, search_press
 
 _MOST_FETCHED = 300
 
@@ -33,8 +31,8 @@ def search_span(instrument: Instrument | None, since: datetime, until: datetime,
 
 def search_words(query: str, since: datetime, until: datetime, now: datetime) -> None:
     with suppress(SourceError):
-        name, found = ask_first("news_search", lambda source: (source.name, source.news_search(query, since, until)))
-        store_headlines(list(unmuted(found))[-_MOST_FETCHED:], name, now)
+        name, found = search_press(query, since, until)
+        store_headlines(found[-_MOST_FETCHED:], name, now)
 
 
 def tell_story(story: Story, instrument: Instrument | None, found: Findings, opening: str = "") -> None:

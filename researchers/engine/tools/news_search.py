@@ -21,6 +21,7 @@ from research.language.tokens import stem, words
 from research.market.models import Instrument
 from research.market.providers import ask_first
 from research.sources.base import SourceError
+from research.sources.records import Headline
 from researchers.engine.tools.context import ToolContext
 
 HALF_LIFE = timedelta(days=60)
@@ -53,6 +54,12 @@ def press_names(company: Instrument) -> list[str]:
     return list(dict.fromkeys([*aliases(company.symbol, company.name), company.symbol.partition(".")[0]]))[:2]
 
 
+def search_press(query: str, since: datetime, until: datetime) -> tuple[str, list[Headline]]:
+    """The source's name, and its headlines less those of muted publishers. Raises SourceError."""
+    name, found = ask_first("news_search", lambda source: (source.name, source.news_search(query, since, until)))
+    return name, unmuted(found)
+
+
 def find_news(
     query: str, since: datetime, now: datetime, limit: int, keep: Callable[[str, str], bool] = lambda *text: True
 ) -> FoundNews:
@@ -61,13 +68,13 @@ def find_news(
         raise InputError("Give a word or two to search for.")
     asked, fetched, failure = " ".join(words(query)[:_MOST_TERMS]), [], ""
     try:
-        source, stories = ask_first("news_search", lambda each: (each, each.news_search(asked, since, now)))
+        source, stories = search_press(asked, since, now)
     except SourceError as error:
         failure = f"The news search failed, so only the desk's own feed was read. {error}"
     else:
-        stories = [story for story in unmuted(stories) if keep(story.title, story.summary)]
+        stories = [story for story in stories if keep(story.title, story.summary)]
         stories.sort(key=lambda story: -merit(terms, story.title, story.summary, now - (story.published_at or since)))
-        fetched = [item.pk for item in store_headlines(stories[: 2 * limit], source.name, now)]
+        fetched = [item.pk for item in store_headlines(stories[: 2 * limit], source, now)]
     span = Item.objects.filter(kind=Kind.HEADLINE, at__gt=since, at__lte=now, importance__gt=0).with_symbols()
     in_feed = holding(span, asked.split()).order_by("-at")[:_FROM_THE_FEED]
     items = {
